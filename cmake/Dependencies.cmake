@@ -1,0 +1,60 @@
+# Finds the libraries that margent is built on, so that a compiler is all a user needs.
+
+option(MARGENT_FETCH_DEPENDENCIES
+       "Unpack missing Debian or Ubuntu packages into the build folder (needs no root)" ON)
+
+set(MARGENT_UNPACKED "${PROJECT_BINARY_DIR}/dependencies")
+
+function(margent_unpack_package package)
+  find_program(APT_GET apt-get)
+  find_program(DPKG_DEB dpkg-deb)
+  if(NOT MARGENT_FETCH_DEPENDENCIES OR NOT APT_GET OR NOT DPKG_DEB OR CMAKE_CROSSCOMPILING)
+    return()
+  endif()
+  message(NOTICE "margent: unpacking ${package} into the build folder "
+                 "(-DMARGENT_FETCH_DEPENDENCIES=OFF forbids this)")
+  set(downloads "${MARGENT_UNPACKED}/downloads")
+  file(MAKE_DIRECTORY "${downloads}/lists/partial")
+  set(run WORKING_DIRECTORY "${downloads}" OUTPUT_QUIET ERROR_QUIET RESULT_VARIABLE failed)
+  execute_process(COMMAND "${APT_GET}" download ${package} ${run})
+  if(failed)
+    # The system's package lists are absent or stale, as in a fresh container. Keep our own.
+    set(own_lists -o "Dir::State::Lists=${downloads}/lists" -o "Dir::Cache=${downloads}")
+    execute_process(COMMAND "${APT_GET}" ${own_lists} update ${run})
+    execute_process(COMMAND "${APT_GET}" ${own_lists} download ${package} ${run})
+  endif()
+  file(GLOB archives "${downloads}/${package}_*.deb")
+  foreach(archive IN LISTS archives)
+    execute_process(COMMAND "${DPKG_DEB}" --extract "${archive}" "${MARGENT_UNPACKED}")
+  endforeach()
+endfunction()
+
+# Defines the target margent_NAME for a library with the given header and, if it is not
+# header-only, the given LIBRARY.
+function(margent_require name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER;LIBRARY;APT;BREW;CONDA" "")
+  foreach(attempt installed unpacked)
+    find_path(MARGENT_${name}_INCLUDE "${arg_HEADER}"
+              PATHS "${MARGENT_UNPACKED}/usr/include" "$ENV{CONDA_PREFIX}/include")
+    if(MARGENT_${name}_INCLUDE OR attempt STREQUAL "unpacked")
+      break()
+    endif()
+    margent_unpack_package(${arg_APT})
+  endforeach()
+  if(NOT MARGENT_${name}_INCLUDE)
+    message(FATAL_ERROR "margent needs ${arg_HEADER}. Install it with one of:\n"
+                        "  sudo apt-get install ${arg_APT}\n"
+                        "  brew install ${arg_BREW}\n"
+                        "  conda install -c conda-forge ${arg_CONDA}")
+  endif()
+
+  add_library(margent_${name} INTERFACE IMPORTED GLOBAL)
+  target_include_directories(margent_${name} INTERFACE "${MARGENT_${name}_INCLUDE}")
+  if(arg_LIBRARY)
+    # An unpacked package has only the static library.
+    find_library(MARGENT_${name}_LIBRARY NAMES ${arg_LIBRARY} lib${arg_LIBRARY}.a REQUIRED
+                 HINTS "${MARGENT_${name}_INCLUDE}/../lib"
+                 PATH_SUFFIXES "${CMAKE_LIBRARY_ARCHITECTURE}")
+    target_link_libraries(margent_${name} INTERFACE "${MARGENT_${name}_LIBRARY}")
+  endif()
+endfunction()

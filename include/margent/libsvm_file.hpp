@@ -1,0 +1,47 @@
+// Reads samples in the LIBSVM (svmlight) text format: `label index:value index:value ...`.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "margent/matrix.hpp"
+
+namespace margent {
+
+/// A longer line is refused.
+inline constexpr std::size_t max_line_bytes = std::size_t{256} << 20U;
+
+/// Fills the start of the buffer and returns how many bytes that was, or 0 at the end. It may
+/// throw `DataError`.
+using ByteSource = std::function<std::size_t(std::span<char>)>;
+
+struct LibsvmOptions {
+  /// The index of the first feature, 0 or 1. Unset, it is 0 if the file has an index 0, and else 1.
+  /// If it is 1, an index 0 becomes an extra last column.
+  std::optional<int> first_index = {};
+  /// The matrix gets at least this many columns.
+  std::size_t columns = 0;
+  /// Accept lines that start with a feature, and give them the label NaN.
+  bool labels_optional = false;
+  /// Each line is `label 0:serial 1:k₁ 2:k₂ ...`, as for LIBSVM's precomputed kernels. The serial
+  /// numbers go to `serials`.
+  bool precomputed = false;
+};
+
+struct LibsvmData {
+  Matrix x;  ///< Sparse.
+  std::vector<double> y;
+  std::vector<std::size_t> lines;  ///< The line of each row, counted from 1.
+  std::vector<double> serials;
+  int first_index = 1;
+};
+
+/// Reads in one pass. Throws a `DataError` whose message starts with `name` and the line.
+LibsvmData read_libsvm(const ByteSource& source, const std::string& name,
+                       const LibsvmOptions& options = {});
+
+}  // namespace margent

@@ -1,0 +1,14 @@
+// The whole C++ interface.
+#pragma once
+
+#include "margent/error.hpp"
+#include "margent/execution.hpp"
+#include "margent/files.hpp"
+#include "margent/kernel.hpp"
+#include "margent/libsvm_file.hpp"
+#include "margent/matrix.hpp"
+#include "margent/metrics.hpp"
+#include "margent/model.hpp"
+#include "margent/scaling.hpp"
+#include "margent/summary.hpp"
+#include "margent/svm.hpp"

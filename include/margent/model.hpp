@@ -1,0 +1,53 @@
+// A model as it is saved and shared between C++, Python and the command line.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "margent/scaling.hpp"
+#include "margent/svm.hpp"
+
+namespace margent {
+
+/// Something done to the features before the learner sees them.
+using Step = std::variant<Scaling>;
+
+struct Model {
+  /// Applied in order to every input.
+  std::vector<Step> steps = {};
+  SvmModel svm;
+
+  /// Empty, or what each class stands for, in rising order of label.
+  std::vector<std::string> class_names = {};
+  /// Empty, or one for each input feature.
+  std::vector<std::string> feature_names = {};
+  /// Kept for the front ends, such as "first_index" for a model trained on a LIBSVM file.
+  std::map<std::string, std::string> notes = {};
+
+  // As in `SvmModel`, after the steps.
+  [[nodiscard]] std::vector<double> predict(const MatrixView& x, const Execution& = {}) const;
+  [[nodiscard]] std::vector<double> decision_values(const MatrixView& x,
+                                                    const Execution& = {}) const;
+  [[nodiscard]] std::vector<double> class_scores(const MatrixView& x, const Execution& = {}) const;
+  [[nodiscard]] std::vector<double> probabilities(const MatrixView& x, const Execution& = {}) const;
+};
+
+/// The newest file format that this library reads, and the one that it writes.
+inline constexpr unsigned model_format_version = 1;
+
+/// The contents of a model file.
+std::string to_bytes(const Model& model);
+/// Throws `DataError` if the bytes are not a whole, undamaged model.
+Model model_from_bytes(std::string_view bytes);
+
+/// Replaces `path` in one step: after any failure or crash it holds the old file or the new one.
+/// Throws `FileError`.
+void save_model(const Model& model, const std::filesystem::path& path);
+/// Throws `FileError`, or a `DataError` that names the file.
+Model load_model(const std::filesystem::path& path);
+
+}  // namespace margent

@@ -1,0 +1,78 @@
+#include "data/classes.hpp"
+
+#include <cmath>
+
+#include "base/message.hpp"
+#include "margent/svm.hpp"
+
+namespace margent {
+namespace {
+
+std::vector<double> distinct_labels(std::span<const double> y) {
+  std::vector<double> labels;
+  for (std::size_t row = 0; row < y.size(); ++row) {
+    const auto place = std::lower_bound(labels.begin(), labels.end(), y[row]);
+    if (place != labels.end() && *place == y[row]) continue;
+    if (y[row] != std::trunc(y[row])) {
+      throw DataError(row, message("a classifier needs whole-number labels, got ", y[row],
+                                   "; to predict a quantity, use svr"));
+    }
+    if (labels.size() == max_classes) {
+      throw DataError(row, message("there are more classes than the limit of ", max_classes,
+                                   "; to predict a quantity, use svr"));
+    }
+    labels.insert(place, y[row] + 0.0);  // Adding 0 turns -0 into 0.
+  }
+  return labels;
+}
+
+std::size_t count_positive(const std::vector<double>& totals) {
+  return std::count_if(totals.begin(), totals.end(), [](double total) { return total > 0; });
+}
+
+}  // namespace
+
+Classes find_classes(std::span<const double> y, std::span<double> weights,
+                     const std::map<double, double>& class_weights, bool balance) {
+  const std::vector<double> labels = distinct_labels(y);
+  const std::size_t count = labels.size();
+  if (count < 2)
+    throw DataError("a classifier needs at least two classes, but the labels have only one class");
+  const auto class_of = [&](double label) -> std::size_t {
+    return std::lower_bound(labels.begin(), labels.end(), label) - labels.begin();
+  };
+
+  Classes classes{labels, std::vector<std::vector<Index>>(count), std::vector<double>(count, 1),
+                  std::vector<double>(count)};
+  for (Index row = 0; row < y.size(); ++row) {
+    if (weights[row] == 0) continue;
+    const std::size_t c = class_of(y[row]);
+    classes.rows[c].push_back(row);
+    classes.totals[c] += weights[row];
+  }
+
+  const double fair_share = std::accumulate(classes.totals.begin(), classes.totals.end(), 0.0) /
+                            static_cast<double>(count_positive(classes.totals));
+  for (std::size_t c = 0; balance && c < count; ++c) {
+    if (classes.totals[c] > 0) classes.factors[c] = fair_share / classes.totals[c];
+  }
+  for (const auto& [label, weight] : class_weights) {
+    if (!std::binary_search(labels.begin(), labels.end(), label)) {
+      throw DataError(
+          message("a class weight is given for ", label, ", which is not among the labels"));
+    }
+    classes.factors[class_of(label)] *= weight;
+  }
+  for (std::size_t c = 0; c < count; ++c) {
+    for (const Index row : classes.rows[c]) weights[row] *= classes.factors[c];
+    classes.totals[c] *= classes.factors[c];
+    if (classes.totals[c] == 0) classes.rows[c].clear();
+  }
+  if (count_positive(classes.totals) < 2) {
+    throw DataError(
+        "a classifier needs at least two classes, but at most one class has a positive weight");
+  }
+  return classes;
+}
+
+}  // namespace margent

@@ -1,0 +1,25 @@
+// Sorts a classifier's rows by class, and works out what each weighs.
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "base/index.hpp"
+
+namespace margent {
+
+struct Classes {
+  std::vector<double> labels;  ///< Rising.
+  /// For each class: its rows of positive weight, the factor on their weights, and their sum.
+  std::vector<std::vector<Index>> rows;
+  std::vector<double> factors;
+  std::vector<double> totals;
+};
+
+/// `weights` has each row's own weight, and is multiplied by its class's factor. Throws
+/// `DataError` unless the labels are whole numbers, of at least two classes that have weight.
+Classes find_classes(std::span<const double> y, std::span<double> weights,
+                     const std::map<double, double>& class_weights, bool balance);
+
+}  // namespace margent

@@ -1,0 +1,37 @@
+#include "data/feature_index.hpp"
+
+#include <bit>
+
+namespace margent {
+
+std::vector<Index> used_features(const MatrixView& x, Indices rows) {
+  std::vector<std::uint64_t> bits(divide_up(x.columns(), 64));
+  RowBuffer buffer;
+  for (const Index index : rows) {
+    const Row row = x.row(index, buffer);
+    for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
+      const std::size_t feature = row.column(entry);
+      bits[feature / 64] |= static_cast<std::uint64_t>(row.values[entry] != 0) << (feature % 64);
+    }
+  }
+  std::vector<Index> used;
+  for (std::size_t word = 0; word < bits.size(); ++word) {
+    for (std::uint64_t left = bits[word]; left != 0; left &= left - 1) {
+      used.push_back(static_cast<Index>(word * 64 + std::countr_zero(left)));
+    }
+  }
+  return used;
+}
+
+FeatureIndex::FeatureIndex(Indices features) {
+  if (features.empty()) return;
+  // A table is several times faster than hashing. Use one as far as it stays in proportion.
+  const std::size_t highest = *std::max_element(features.begin(), features.end());
+  table_.assign(std::min(highest + 1, 64 * features.size()), absent);
+  for (Index position = 0; position < features.size(); ++position) {
+    const Index feature = features[position];
+    (feature < table_.size() ? table_[feature] : beyond_table_[feature]) = position;
+  }
+}
+
+}  // namespace margent

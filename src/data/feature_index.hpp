@@ -1,0 +1,35 @@
+// Numbers the features that are in use, so that nothing has to grow with the largest index.
+#pragma once
+
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+#include "base/index.hpp"
+#include "margent/matrix.hpp"
+
+namespace margent {
+
+/// The features that are not zero in at least one of `rows`, in rising order.
+std::vector<Index> used_features(const MatrixView& x, Indices rows);
+
+/// Finds a feature's position in a list of features.
+class FeatureIndex {
+ public:
+  static constexpr Index absent = UINT32_MAX;
+
+  FeatureIndex() = default;
+  explicit FeatureIndex(Indices features);
+
+  [[nodiscard]] Index find(std::size_t feature) const {
+    if (feature < table_.size()) return table_[feature];
+    const auto found = beyond_table_.find(static_cast<Index>(feature));
+    return found == beyond_table_.end() ? absent : found->second;
+  }
+
+ private:
+  std::vector<Index> table_;
+  std::unordered_map<Index, Index> beyond_table_;
+};
+
+}  // namespace margent

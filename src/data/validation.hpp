@@ -1,0 +1,28 @@
+// Checks on the numbers that a fit or a prediction is given.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "base/executor.hpp"
+#include "margent/matrix.hpp"
+
+namespace margent {
+
+/// Larger values are refused, so that their squares and products can be summed in double.
+inline constexpr double max_magnitude = 1e100;
+
+/// Throws a `DataError` that names the first value of the row that is not finite or is too large.
+void check_row(const Row& row, std::size_t index);
+
+/// `check_row` for every row.
+void check_rows(const MatrixView& x);
+
+/// The same for one value per row. `what` names such a value, as in "label".
+void check_column(std::span<const double> values, std::size_t rows, std::string_view what);
+
+/// Checks every row, and returns the variance of all the matrix's values, with each row counted
+/// as often as its weight says. Dense and sparse forms of a matrix give the same bits.
+double checked_variance(const MatrixView& x, std::span<const double> weights, Executor& executor);
+
+}  // namespace margent

@@ -1,0 +1,77 @@
+// The envelope of a model file: a JSON description, the arrays that it points to, and a checksum.
+// docs/model-file.md gives the layout.
+#pragma once
+
+#include <bit>
+#include <cstring>
+#include <nlohmann/json.hpp>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/message.hpp"
+
+namespace margent {
+
+static_assert(std::endian::native == std::endian::little,
+              "arrays are stored as they are in memory");
+
+using Json = nlohmann::json;
+
+template <class T>
+std::string element_name() {
+  const char whole = std::is_signed_v<T> ? 'i' : 'u';
+  return message(std::is_floating_point_v<T> ? 'f' : whole, 8 * sizeof(T));
+}
+
+class ContainerWriter {
+ public:
+  /// Returns what the description should hold in the array's place. The array must stay alive
+  /// until `finish`.
+  template <class Array>
+  Json add(const Array& array) {
+    const auto bytes = std::as_bytes(std::span(array));
+    arrays_.emplace_back(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    size_ += bytes.size();
+    return {{"type", element_name<typename Array::value_type>()},
+            {"at", size_ - bytes.size()},
+            {"count", array.size()}};
+  }
+
+  [[nodiscard]] std::string finish(const Json& description) const;
+
+ private:
+  std::vector<std::string_view> arrays_;
+  std::size_t size_ = 0;
+};
+
+class ContainerReader {
+ public:
+  /// Throws `DataError` unless the envelope is whole and of a known version.
+  explicit ContainerReader(std::string_view bytes);
+
+  [[nodiscard]] const Json& description() const { return description_; }
+
+  template <class T>
+  std::vector<T> array(const Json& reference) {
+    const auto at = reference.at("at").get<std::size_t>();
+    const auto count = reference.at("count").get<std::size_t>();
+    // Counting the bytes taken also stops many references to one array from multiplying it.
+    if (reference.at("type") != element_name<T>() || at > arrays_.size() ||
+        count > std::min(arrays_.size() - at, arrays_.size() - taken_) / sizeof(T)) {
+      throw DataError("the model is not valid: an array has the wrong type or place");
+    }
+    std::vector<T> array(count);
+    if (count > 0) std::memcpy(array.data(), arrays_.data() + at, count * sizeof(T));
+    taken_ += count * sizeof(T);
+    return array;
+  }
+
+ private:
+  Json description_;
+  std::string_view arrays_;
+  std::size_t taken_ = 0;
+};
+
+}  // namespace margent

@@ -1,0 +1,109 @@
+#include "margent/files.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <random>
+#include <system_error>
+
+#include "base/message.hpp"
+
+namespace margent {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail(std::string_view action, const fs::path& path, int code = errno) {
+  throw FileError(
+      message("cannot ", action, " ", path.string(), ": ", std::generic_category().message(code)),
+      code);
+}
+
+class Descriptor {
+ public:
+  Descriptor(const fs::path& path, int flags)
+      : number_(open(path.c_str(), flags | O_CLOEXEC, 0666)) {}
+  ~Descriptor() {
+    if (number_ >= 0) close(number_);
+  }
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+
+  [[nodiscard]] int number() const { return number_; }
+
+  [[nodiscard]] bool write_all(std::string_view bytes) const {
+    while (number_ >= 0 && !bytes.empty()) {
+      const ssize_t written = write(number_, bytes.data(), bytes.size());
+      if (written < 0 && errno != EINTR) return false;
+      bytes.remove_prefix(std::max<ssize_t>(written, 0));
+    }
+    return number_ >= 0;
+  }
+
+ private:
+  int number_;
+};
+
+/// The file that `path` leads to, which need not exist.
+fs::path resolve(const fs::path& path) {
+  std::error_code error;
+  const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
+  return error ? path : target;
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& path) {
+  const Descriptor file(path, O_RDONLY);
+  struct stat status{};
+  if (file.number() < 0 || fstat(file.number(), &status) != 0) fail("read", path);
+  std::string contents(status.st_size + 4096, '\0');
+  std::size_t size = 0;
+  while (true) {
+    if (size == contents.size()) contents.resize(2 * size);
+    const ssize_t count = read(file.number(), &contents[size], contents.size() - size);
+    if (count == 0) break;
+    if (count < 0 && errno != EINTR) fail("read", path);
+    size += std::max<ssize_t>(count, 0);
+  }
+  contents.resize(size);
+  return contents;
+}
+
+void check_replaceable(const fs::path& path) {
+  struct stat status{};
+  const bool exists = stat(path.c_str(), &status) == 0;
+  if (path.empty()) fail("write", "''", ENOENT);
+  if (exists && S_ISDIR(status.st_mode)) fail("write", path, EISDIR);
+  if (exists && access(path.c_str(), W_OK) != 0) fail("write", path);
+  if (exists && !S_ISREG(status.st_mode)) return;
+  if (access(resolve(path).parent_path().c_str(), W_OK | X_OK) != 0) fail("write", path);
+}
+
+void replace_file(const fs::path& path, std::string_view contents) {
+  check_replaceable(path);
+  struct stat status{};
+  const bool exists = stat(path.c_str(), &status) == 0;
+  if (exists && !S_ISREG(status.st_mode)) {
+    if (!Descriptor(path, O_WRONLY).write_all(contents)) fail("write", path);
+    return;
+  }
+
+  const fs::path target = resolve(path);
+  const fs::path draft =
+      target.parent_path() / message(".margent-", std::random_device()(), ".tmp");
+  const Descriptor file(draft, O_WRONLY | O_CREAT | O_EXCL);
+  if (file.number() < 0) fail("write", path);
+  if (exists)
+    fchmod(file.number(), status.st_mode & 07777U);  // Some file systems have no permissions.
+  if (!file.write_all(contents) || fsync(file.number()) != 0 ||
+      rename(draft.c_str(), target.c_str()) != 0) {
+    const int code = errno;
+    unlink(draft.c_str());
+    fail("write", path, code);
+  }
+}
+
+}  // namespace margent

@@ -1,0 +1,149 @@
+// Splits a stream into lines, and collects their samples into a matrix.
+#include "margent/libsvm_file.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/message.hpp"
+#include "io/libsvm_line.hpp"
+
+namespace margent {
+namespace {
+
+/// Lines end with LF, CR LF or CR.
+class LineReader {
+ public:
+  explicit LineReader(const ByteSource& source) : source_(source) {}
+
+  /// The number of the line that is being read, or was read last.
+  [[nodiscard]] std::size_t number() const { return number_; }
+
+  std::optional<std::string_view> next() {
+    ++number_;
+    std::size_t searched = 0;
+    while (true) {
+      if (after_return_ && !unread_.empty()) {
+        unread_.remove_prefix(unread_[0] == '\n' ? 1 : 0);
+        after_return_ = false;
+      }
+      const auto* end = std::find_if(unread_.begin() + searched, unread_.end(),
+                                     [](char c) { return c == '\n' || c == '\r'; });
+      searched = end - unread_.begin();
+      if (end != unread_.end()) {
+        const std::string_view line = unread_.substr(0, searched);
+        after_return_ = *end == '\r';
+        unread_.remove_prefix(searched + 1);
+        return line;
+      }
+      if (!refill())
+        return unread_.empty() ? std::nullopt : std::optional(std::exchange(unread_, {}));
+    }
+  }
+
+ private:
+  bool refill() {
+    constexpr std::size_t read_size = 1 << 18;
+    const std::size_t kept = unread_.size();
+    if (ended_) return false;
+    if (kept > max_line_bytes)
+      throw DataError(
+          message("the line is longer than the limit of ", max_line_bytes >> 20U, " MiB"));
+    if (unread_.data() != buffer_.data())
+      std::copy(unread_.begin(), unread_.end(), buffer_.begin());
+    buffer_.resize(std::max(buffer_.size(), kept + read_size));
+    const std::size_t count = source_({buffer_.data() + kept, read_size});
+    unread_ = {buffer_.data(), kept + count};
+    ended_ = count == 0;
+    return !ended_;
+  }
+
+  const ByteSource& source_;
+  std::vector<char> buffer_;
+  std::string_view unread_;
+  std::size_t number_ = 0;
+  bool after_return_ = false;
+  bool ended_ = false;
+};
+
+class Collector {
+ public:
+  explicit Collector(const LibsvmOptions& options) : options_(options) {}
+
+  [[nodiscard]] bool empty() const { return data_.y.empty(); }
+
+  void add(const LibsvmLine& line, std::size_t number) {
+    if (!line.label && !options_.labels_optional)
+      throw DataError("the line has no label before its features");
+    std::span<const LibsvmLine::Feature> features = line.features;
+    const bool has_zero = !features.empty() && features[0].index == 0;
+    if (options_.precomputed) {
+      data_.serials.push_back(has_zero ? features[0].value : NAN);
+      features = features.subspan(has_zero ? 1 : 0);
+    }
+    has_zero_ |= has_zero && !options_.precomputed;
+    if (!features.empty()) highest_ = std::max(highest_, features.back().index);
+    for (const auto& [index, value] : features) {
+      if (value == 0) continue;
+      indices_.push_back(index);
+      values_.push_back(value);
+    }
+    starts_.push_back(static_cast<std::int64_t>(values_.size()));
+    data_.y.push_back(line.label.value_or(NAN));
+    data_.lines.push_back(number);
+  }
+
+  LibsvmData finish() {
+    data_.first_index = options_.first_index.value_or(has_zero_ ? 0 : 1);
+    std::size_t columns =
+        std::max<std::size_t>(options_.columns, std::max(0, highest_ + 1 - data_.first_index));
+    for (std::int32_t& index : indices_) index -= data_.first_index;
+    if (has_zero_ && data_.first_index == 1)
+      move_index_zero_to(static_cast<std::int32_t>(columns++));
+    data_.x = Matrix::sparse(std::move(values_), std::move(indices_), std::move(starts_), columns);
+    return std::move(data_);
+  }
+
+ private:
+  void move_index_zero_to(std::int32_t last_column) {
+    for (std::size_t row = 0; row + 1 < starts_.size(); ++row) {
+      const std::int64_t begin = starts_[row];
+      const std::int64_t end = starts_[row + 1];
+      if (begin == end || indices_[begin] >= 0) continue;
+      indices_[begin] = last_column;
+      std::rotate(indices_.begin() + begin, indices_.begin() + begin + 1, indices_.begin() + end);
+      std::rotate(values_.begin() + begin, values_.begin() + begin + 1, values_.begin() + end);
+    }
+  }
+
+  const LibsvmOptions& options_;
+  LibsvmData data_;
+  std::vector<double> values_;
+  std::vector<std::int32_t> indices_;
+  std::vector<std::int64_t> starts_{0};
+  std::int32_t highest_ = -1;
+  bool has_zero_ = false;
+};
+
+}  // namespace
+
+LibsvmData read_libsvm(const ByteSource& source, const std::string& name,
+                       const LibsvmOptions& options) {
+  if (options.first_index && *options.first_index != 0 && *options.first_index != 1) {
+    throw OptionError(message("the first index must be 0 or 1, got ", *options.first_index));
+  }
+  LineReader reader(source);
+  Collector collector(options);
+  LibsvmLine line;
+  try {
+    while (const std::optional<std::string_view> text = reader.next()) {
+      if (parse_libsvm_line(*text, line)) collector.add(line, reader.number());
+    }
+    if (collector.empty()) throw DataError("the file is empty: it ends here without a sample");
+  } catch (const DataError& error) {
+    throw DataError(message(name, ", line ", reader.number(), ": ", error.what()));
+  }
+  return collector.finish();
+}
+
+}  // namespace margent

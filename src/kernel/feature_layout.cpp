@@ -1,0 +1,99 @@
+#include "kernel/feature_layout.hpp"
+
+#include <algorithm>
+
+namespace margent {
+namespace {
+
+// Up to this many features, a panel of them all stays in cache and an index gains nothing.
+constexpr std::size_t always_plain_width = 256;
+
+// A panel feature costs one vector step per 16 columns, and a rare one a scalar step per holder.
+// Panels also take memory for their zeros, at most this many per non-zero.
+constexpr std::size_t panel_rarity = 12;
+
+/// A few rows from all over the data. A rough median serves as well as the true one.
+std::vector<Index> choose_probes(Indices rows) {
+  const std::size_t count = std::min(rows.size(), std::clamp<std::size_t>(rows.size() / 16, 5, 31));
+  std::vector<Index> probes(count);
+  for (std::size_t i = 0; i < count; ++i) probes[i] = rows[i * rows.size() / count];
+  return probes;
+}
+
+bool is_mostly_zero(const MatrixView& x, Indices rows) {
+  RowBuffer buffer;
+  std::size_t non_zeros = 0;
+  for (const Index index : rows) {
+    const Row row = x.row(index, buffer);
+    non_zeros +=
+        std::count_if(row.values.begin(), row.values.end(), [](double v) { return v != 0; });
+  }
+  return 10 * non_zeros <= rows.size() * x.columns();
+}
+
+}  // namespace
+
+FeatureLayout::FeatureLayout(const MatrixView& x, Indices rows, bool centre) {
+  const std::vector<Index> probes = choose_probes(rows);
+  if (x.columns() > always_plain_width && is_mostly_zero(x, probes)) {
+    split_by_frequency(x, rows);
+  } else {
+    origin_.resize(x.columns());
+  }
+  if (!probes.empty()) find_origin(x, probes, centre);
+}
+
+void FeatureLayout::split_by_frequency(const MatrixView& x, Indices rows) {
+  std::vector<Index> features = used_features(x, rows);
+  const FeatureIndex used(features);
+  std::vector<std::size_t> holders(features.size());
+  std::size_t entries = 0;
+  RowBuffer buffer;
+  for (const Index index : rows) {
+    const Row row = x.row(index, buffer);
+    for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
+      if (row.values[entry] == 0) continue;
+      ++holders[used.find(row.column(entry))];
+      ++entries;
+    }
+  }
+  // Among a handful of rows every feature is frequent, so one holder does not count.
+  const auto first_rare =
+      std::stable_partition(features.begin(), features.end(), [&](Index feature) {
+        return (holders[used.find(feature)] - 1) * panel_rarity >= rows.size();
+      });
+  for (auto feature = features.begin(); feature != first_rare; ++feature)
+    entries -= holders[used.find(*feature)];
+
+  plain_ = false;
+  slots_ = FeatureIndex(features);
+  origin_.resize(first_rare - features.begin());
+  rare_count_ = features.size() - width();
+  rare_entries_ =
+      static_cast<double>(entries) / static_cast<double>(std::max<std::size_t>(rows.size(), 1));
+}
+
+void FeatureLayout::find_origin(const MatrixView& x, Indices probes, bool centre) {
+  const std::size_t count = probes.size();
+  std::vector<double> by_feature(width() * count);
+  RowBuffer buffer;
+  for (std::size_t probe = 0; probe < count; ++probe) {
+    const Row row = x.row(probes[probe], buffer);
+    for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
+      const Index slot = slot_of(row.column(entry));
+      if (slot < width()) by_feature[slot * count + probe] = row.values[entry];
+    }
+  }
+  std::size_t entries = 0;
+  for (std::size_t slot = 0; slot < width(); ++slot) {
+    double* values = &by_feature[slot * count];
+    if (centre) {
+      std::nth_element(values, values + count / 2, values + count);
+      origin_[slot] = values[count / 2];
+    }
+    entries += count - std::count(values, values + count, origin_[slot]);
+  }
+  panel_entries_ = static_cast<double>(entries) / static_cast<double>(count);
+}
+
+}  // namespace margent

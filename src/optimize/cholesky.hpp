@@ -1,0 +1,40 @@
+// The factor R of a matrix H = RᵀR that gains and loses one variable at a time.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "base/buffer.hpp"
+#include "compute/ops.hpp"
+
+namespace margent {
+
+class Cholesky {
+ public:
+  Cholesky(std::size_t capacity, const Ops& ops);
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+  void clear() { size_ = 0; }
+
+  /// Replaces x by R⁻ᵀx, and returns its squared length. For a new column of H, its diagonal
+  /// entry less that length is the square of its pivot.
+  double forward(std::span<double> x) const;
+
+  /// Adds a variable, given its column after `forward`.
+  void append(std::span<const double> column, double pivot);
+
+  void remove(std::size_t variable);
+
+  /// Replaces x by H⁻¹x.
+  void solve(std::span<double> x) const;
+
+ private:
+  [[nodiscard]] double* row(std::size_t i) const { return upper_.data() + i * stride_; }
+
+  const Ops& ops_;
+  std::size_t stride_;
+  std::size_t size_ = 0;
+  Buffer<double> upper_;
+};
+
+}  // namespace margent

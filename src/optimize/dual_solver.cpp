@@ -1,0 +1,182 @@
+#include "optimize/dual_solver.hpp"
+
+namespace margent {
+namespace {
+
+GroupExtremes extremes_of(const DualState& state) {
+  const DualProblem& problem = state.problem;
+  GroupExtremes extremes;
+  problem.for_each_variable([&](std::size_t v, std::size_t i, std::size_t group) {
+    extremes[group].include(state.score(v, i), problem.can_rise(v), problem.can_fall(v));
+  });
+  return extremes;
+}
+
+/// The mean score of each group's free variables or, without any, the middle of its extremes.
+std::array<double, 2> levels_of(const DualState& state, const GroupExtremes& extremes) {
+  std::array<double, 2> levels{extremes[0].middle(), extremes[1].middle()};
+  std::array<double, 2> deviations{};
+  std::array<double, 2> counts{};
+  state.problem.for_each_variable([&](std::size_t v, std::size_t i, std::size_t group) {
+    if (!state.problem.is_free(v)) return;
+    deviations[group] += state.score(v, i) - levels[group];
+    ++counts[group];
+  });
+  for (std::size_t group = 0; group < 2; ++group)
+    levels[group] += deviations[group] / std::max(1.0, counts[group]);
+  return levels;
+}
+
+double objective_of(const DualState& state) {
+  const DualProblem& problem = state.problem;
+  double objective = 0;
+  problem.for_each_variable([&](std::size_t v, std::size_t i, std::size_t /*group*/) {
+    objective += problem.values[v] * (state.sums[i] / 2 - problem.linear[v]);
+  });
+  return objective;
+}
+
+bool meets(const DualState& state, double tol) {
+  const GroupExtremes extremes = extremes_of(state);
+  const std::array<double, 2> levels = levels_of(state, extremes);
+  // A gap proves nothing once the typical error, far below the bound, is as large.
+  return std::max(gap_of(extremes), state.noise<double>() / 16) <=
+         tol * state.problem.unit_at(levels[0], levels[1]);
+}
+
+StopReason reason_for(Ending ending) {
+  if (ending == Ending::out_of_steps) return StopReason::iteration_limit;
+  return ending == Ending::out_of_time ? StopReason::time_limit : StopReason::precision_limit;
+}
+
+}  // namespace
+
+DualSolution DualSolver::solve(DualProblem& problem, const SolverLimits& limits) {
+  const double start = executor_.seconds();
+  DualState state{problem, source_, {}};
+  std::optional<Ending> ending;
+  if (!limits.polish && source_.allows_float()) ending = solve_in_float(state, limits);
+  if (!ending) ending = solve_in_double(state, limits);
+
+  const GroupExtremes extremes = extremes_of(state);
+  const FitSummary summary{meets(state, limits.tol) ? StopReason::converged : reason_for(*ending),
+                           state.iterations, objective_of(state), gap_of(extremes),
+                           executor_.seconds() - start};
+  const std::array<double, 2> levels = levels_of(state, extremes);
+  return {summary, std::move(state.sums), extremes, levels, state.noise<double>()};
+}
+
+// Iterative refinement: float finds the change, and double measures what is left. Each later change
+// is small, and so is its error. Returns nothing if the problem needs double throughout.
+std::optional<Ending> DualSolver::solve_in_float(DualState& state, const SolverLimits& limits) {
+  constexpr int most_refinements = 4;
+  constexpr double aim = 0.9;  // Leaves room for the error, so that one pass is usually enough.
+  const auto is_huge = [&](double linear) {
+    return std::abs(linear) * epsilon<float> > 100 * limits.tol;
+  };
+  if (limits.tol < 1e-7 ||
+      std::any_of(state.problem.linear.begin(), state.problem.linear.end(), is_huge))
+    return std::nullopt;
+
+  release<double>();
+  recompute_all<float>(state);
+  for (int pass = 0; pass < most_refinements; ++pass) {
+    const Ending ending =
+        Decomposition<float>(state, limits, workspace<float>(), executor_).run(aim * limits.tol);
+    if (ending == Ending::rounding || !recompute_extremes(state)) break;
+    if (ending != Ending::reached || meets(state, limits.tol)) return ending;
+  }
+  return std::nullopt;
+}
+
+Ending DualSolver::solve_in_double(DualState& state, const SolverLimits& limits) {
+  release<float>();
+  recompute_all<double>(state);
+  while (true) {
+    const Ending ending = Decomposition<double>(state, limits, workspace<double>(), executor_)
+                              .run(limits.polish ? 0 : 0.99 * limits.tol);
+    const double carried_noise = state.noise<double>();
+    if (!limits.polish && carried_noise < 1e-4 * limits.tol * state.problem.unit &&
+        meets(state, limits.tol))
+      return ending;
+    // The sums carry the error of every detour. Shed that, and go on if it was what held us back.
+    recompute_all<double>(state);
+    if (ending != Ending::reached || meets(state, limits.tol) ||
+        !(state.noise<double>() < carried_noise / 2))
+      return ending;
+  }
+}
+
+template <class T>
+Workspace<T>& DualSolver::workspace() {
+  auto& workspace = std::get<std::optional<Workspace<T>>>(workspaces_);
+  if (!workspace) workspace.emplace(source_, executor_);
+  return *workspace;
+}
+
+// The two precisions share one memory budget.
+template <class T>
+void DualSolver::release() {
+  auto& workspace = std::get<std::optional<Workspace<T>>>(workspaces_);
+  if (workspace && workspace->block.size() > 0) workspace.reset();
+}
+
+std::vector<double> DualSolver::evaluate(Indices rows, std::span<const double> weights,
+                                         Indices columns) {
+  return workspace<double>().kernel.evaluate(rows, weights, columns);
+}
+
+template <class T>
+std::vector<double> DualSolver::sums_at(const DualProblem& problem, Indices positions) {
+  std::vector<Index> rows;
+  std::vector<double> betas;
+  for (std::size_t i = 0; i < problem.size(); ++i) {
+    if (problem.beta(i) == 0) continue;
+    rows.push_back(problem.samples[i]);
+    betas.push_back(problem.beta(i));
+  }
+  return workspace<T>().kernel.evaluate(rows, betas, gather(problem.samples, positions));
+}
+
+template <class T>
+void DualSolver::recompute_all(DualState& state) {
+  const DualProblem& problem = state.problem;
+  state.sums = sums_at<T>(problem, first_indices(problem.size()));
+  state.travel = state.sensitivity = state.magnitude = 0;
+  problem.for_each_variable([&](std::size_t v, std::size_t i, std::size_t /*group*/) {
+    if (problem.values[v] != 0) state.record_change(v, i, problem.values[v]);
+  });
+}
+
+// Recomputes in double every score that, given its error bound, could be an extreme. The gap is
+// then exact. Returns false if an error turns out to be near its bound, which is then not trusted.
+bool DualSolver::recompute_extremes(DualState& state) {
+  const DualProblem& problem = state.problem;
+  const double error_scale = epsilon<float> * std::sqrt(state.travel);
+  const auto error = [&](std::size_t i) {
+    return error_scale * source_.rounding(problem.samples[i]).sensitivity;
+  };
+
+  GroupExtremes surely;
+  problem.for_each_variable([&](std::size_t v, std::size_t i, std::size_t group) {
+    surely[group].include(state.score(v, i) - error(i), problem.can_rise(v), false);
+    surely[group].include(state.score(v, i) + error(i), false, problem.can_fall(v));
+  });
+  std::vector<Index> suspects;
+  problem.for_each_variable([&](std::size_t v, std::size_t i, std::size_t group) {
+    if ((state.score(v, i) + error(i) >= surely[group].highest && problem.can_rise(v)) ||
+        (state.score(v, i) - error(i) <= surely[group].lowest && problem.can_fall(v))) {
+      suspects.push_back(static_cast<Index>(i));
+    }
+  });
+
+  const std::vector<double> exact = sums_at<double>(problem, suspects);
+  bool trusted = true;
+  for (std::size_t k = 0; k < suspects.size(); ++k) {
+    trusted &= std::abs(exact[k] - state.sums[suspects[k]]) <= 0.75 * error(suspects[k]);
+    state.sums[suspects[k]] = exact[k];
+  }
+  return trusted;
+}
+
+}  // namespace margent

@@ -1,0 +1,183 @@
+#include "margent/scaling.hpp"
+
+#include <cmath>
+#include <functional>
+
+#include "data/feature_index.hpp"
+#include "data/validation.hpp"
+#include "margent/error.hpp"
+
+namespace margent {
+namespace {
+
+/// Welford's running mean and sum of squared deviations, with the range.
+struct Statistics {
+  double count = 0;
+  double mean = 0;
+  double deviations = 0;
+  double lowest = HUGE_VAL;
+  double highest = -HUGE_VAL;
+
+  void add(double value, double times) {
+    const double step = value - mean;
+    count += times;
+    mean += step * (times / count);
+    deviations += times * step * (value - mean);
+    lowest = std::min(lowest, value);
+    highest = std::max(highest, value);
+  }
+};
+
+/// Of the features that are not always zero.
+struct Survey {
+  std::vector<Index> features;
+  std::vector<Statistics> statistics;
+  std::vector<bool> mostly_zero;
+  double density = 0;  ///< The share of their values that are not zero.
+};
+
+Survey survey_features(const MatrixView& x, std::span<const double> weights) {
+  check_rows(x);
+  check_weights(weights, x.rows());
+  const auto weight_of = [&](Index row) { return weights.empty() ? 1 : weights[row]; };
+  std::vector<Index> present = first_indices(x.rows());
+  std::erase_if(present, [&](Index row) { return weight_of(row) == 0; });
+
+  Survey survey;
+  survey.features = used_features(x, present);
+  survey.statistics.resize(survey.features.size());
+  const FeatureIndex slots(survey.features);
+  RowBuffer buffer;
+  double rows = 0;
+  for (const Index i : present) {
+    const Row row = x.row(i, buffer);
+    rows += weight_of(i);
+    for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
+      if (row.values[entry] != 0)
+        survey.statistics[slots.find(row.column(entry))].add(row.values[entry], weight_of(i));
+    }
+  }
+  for (Statistics& feature : survey.statistics) {
+    survey.density += feature.count / rows / static_cast<double>(survey.features.size());
+    survey.mostly_zero.push_back(2 * feature.count < rows);
+    if (feature.count < rows) feature.add(0, rows - feature.count);
+  }
+  return survey;
+}
+
+Matrix scale_dense(const Scaling& scaling, const MatrixView& x, std::size_t columns) {
+  std::vector<double> values(x.rows() * columns);
+  RowBuffer buffer;
+  for (std::size_t i = 0; i < x.rows(); ++i) {
+    const Row row = x.row(i, buffer);
+    double* copy = values.data() + i * columns;
+    for (std::size_t entry = 0; entry < row.values.size(); ++entry)
+      copy[row.column(entry)] = row.values[entry];
+    for (std::size_t k = 0; k < scaling.features.size() && scaling.features[k] < columns; ++k) {
+      double& value = copy[scaling.features[k]];
+      value = (value - scaling.shifts[k]) / scaling.divisors[k];
+    }
+  }
+  return Matrix::dense(std::move(values), x.rows(), columns);
+}
+
+Matrix scale_sparse(const Scaling& scaling, const MatrixView& x) {
+  const FeatureIndex slots(scaling.features);
+  std::vector<Index> shifted =
+      first_indices(scaling.features.size());  // Their zeros become entries.
+  std::erase_if(shifted, [&](Index slot) { return scaling.shifts[slot] == 0; });
+
+  std::vector<double> values;
+  std::vector<std::int32_t> indices;
+  std::vector<std::int64_t> starts{0};
+  values.reserve(x.entries() + x.rows() * shifted.size());
+  indices.reserve(values.capacity());
+  const auto add = [&](std::size_t feature, Index slot, double value) {
+    indices.push_back(static_cast<std::int32_t>(feature));
+    values.push_back(slot == FeatureIndex::absent
+                         ? value
+                         : (value - scaling.shifts[slot]) / scaling.divisors[slot]);
+  };
+  RowBuffer buffer;
+  for (std::size_t i = 0; i < x.rows(); ++i) {
+    const Row row = x.row(i, buffer);
+    auto next = shifted.begin();
+    const auto add_zeros_before = [&](std::size_t feature) {
+      for (; next != shifted.end() && scaling.features[*next] <= feature; ++next) {
+        if (scaling.features[*next] < feature) add(scaling.features[*next], *next, 0);
+      }
+    };
+    for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
+      add_zeros_before(row.column(entry));
+      add(row.column(entry), slots.find(row.column(entry)), row.values[entry]);
+    }
+    add_zeros_before(SIZE_MAX);
+    starts.push_back(static_cast<std::int64_t>(values.size()));
+  }
+  return Matrix::sparse(std::move(values), std::move(indices), std::move(starts),
+                        std::max(scaling.columns, x.columns()));
+}
+
+}  // namespace
+
+void Scaling::validate() const {
+  const bool valid =
+      shifts.size() == features.size() && divisors.size() == features.size() &&
+      std::adjacent_find(features.begin(), features.end(), std::greater_equal()) ==
+          features.end() &&
+      columns <= max_columns && (features.empty() || features.back() < columns) &&
+      std::all_of(shifts.begin(), shifts.end(),
+                  [](double shift) { return std::isfinite(shift); }) &&
+      std::all_of(divisors.begin(), divisors.end(), [](double divisor) { return divisor > 0; });
+  if (!valid)
+    throw DataError(
+        "a scaling needs rising features, each with a finite shift and a positive divisor");
+}
+
+Matrix Scaling::apply(const MatrixView& x) const {
+  validate();
+  if (!x.is_sparse()) return scale_dense(*this, x, x.columns());
+  const std::size_t shifted = features.size() - std::count(shifts.begin(), shifts.end(), 0.0);
+  const bool dense_is_smaller = x.columns() <= columns && 3 * shifted >= 2 * columns;
+  return dense_is_smaller ? scale_dense(*this, x, columns) : scale_sparse(*this, x);
+}
+
+Scaling fit_scaling(const MatrixView& x, ScalingType type, std::span<const double> weights) {
+  const Survey survey = survey_features(x, weights);
+  const bool standard = type == ScalingType::standard;
+  Scaling scaling{type, x.columns(), survey.features, {}, {}};
+  for (std::size_t i = 0; i < survey.features.size(); ++i) {
+    const Statistics& feature = survey.statistics[i];
+    const double spread =
+        standard ? std::sqrt(feature.deviations / feature.count) : feature.highest - feature.lowest;
+    const bool stays_sparse = survey.density < 0.1 && survey.mostly_zero[i];
+    scaling.shifts.push_back(stays_sparse ? 0 : standard ? feature.mean : feature.lowest);
+    scaling.divisors.push_back(spread > 0 ? spread : 1);
+  }
+  return scaling;
+}
+
+bool needs_scaling(const MatrixView& x, std::span<const double> weights) {
+  const Survey survey = survey_features(x, weights);
+  double largest = 0;
+  double widest = 0;
+  double narrowest = HUGE_VAL;
+  for (const Statistics& feature : survey.statistics) {
+    const double range = feature.highest - feature.lowest;
+    largest = std::max({largest, -feature.lowest, feature.highest});
+    widest = std::max(widest, range);
+    if (range > 0) narrowest = std::min(narrowest, range);
+  }
+  // Such features share one unit, and scaling would give a rare word the weight of a common one.
+  if (survey.features.size() > 100 && survey.density < 0.1) return largest > 1000;
+  return widest > 0 && (widest > 10 * narrowest || largest > 10 || largest < 0.1);
+}
+
+double target_unit(std::span<const double> y, std::span<const double> weights) {
+  const Scaling scaling =
+      fit_scaling(MatrixView::dense(y.data(), y.size(), 1), ScalingType::standard, weights);
+  const double spread = scaling.divisors.empty() ? 1 : scaling.divisors[0];
+  return spread > 10 || spread < 0.1 ? spread : 1;
+}
+
+}  // namespace margent

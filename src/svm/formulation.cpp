@@ -1,0 +1,161 @@
+#include "svm/formulation.hpp"
+
+#include "base/message.hpp"
+
+namespace margent {
+namespace {
+
+double sum_of(const std::vector<double>& values) {
+  return std::accumulate(values.begin(), values.end(), 0.0);
+}
+
+/// With `sides` variables per sample, all fixed at zero.
+DualProblem blank_problem(const Task& task, std::size_t sides, bool separate_sums) {
+  const std::vector<double> zeros(sides * task.rows.size());
+  return {task.rows, sides, separate_sums, zeros, zeros, zeros, zeros};
+}
+
+/// Lets the variable range from 0 to `limit`, which may be negative.
+void open_variable(DualProblem& problem, std::size_t v, double limit, double linear) {
+  (limit > 0 ? problem.upper : problem.lower)[v] = limit;
+  problem.linear[v] = linear;
+}
+
+/// Starts from the task's coefficients, rescaled to Σ|β| = `length` if that is given.
+void set_start(DualProblem& problem, const Task& task, const std::array<double, 2>& sums,
+               std::optional<double> length = {}) {
+  double present = 0;
+  for (const double beta : task.start) present += std::abs(beta);
+  if (present > 0) {
+    problem.for_each_variable([&](std::size_t v, std::size_t i, std::size_t /*group*/) {
+      const double value = task.start[i] * (length ? *length / present : 1);
+      const double bound = value > 0 ? problem.upper[v] : problem.lower[v];
+      problem.values[v] = std::abs(value) >= std::abs(bound) * (1 - 1e-9) ? bound : value;
+    });
+  }
+  make_feasible(problem, sums);
+}
+
+DualProblem c_svc_problem(const Task& task, double c) {
+  DualProblem problem = blank_problem(task, 1, false);
+  for (std::size_t i = 0; i < problem.size(); ++i)
+    open_variable(problem, i, task.targets[i] * c * task.weights[i], task.targets[i]);
+  set_start(problem, task, {0, 0});
+  return problem;
+}
+
+/// The positive samples use side 0 and the negative ones side 1.
+DualProblem nu_svc_problem(const Task& task, double nu) {
+  DualProblem problem = blank_problem(task, 2, true);
+  problem.unit_is_margin = true;
+  for (std::size_t i = 0; i < problem.size(); ++i) {
+    open_variable(problem, task.targets[i] > 0 ? i : problem.size() + i,
+                  task.targets[i] * task.weights[i], 0);
+  }
+  const double length = nu * sum_of(task.weights);
+  set_start(problem, task, {length / 2, -length / 2}, length);
+  return problem;
+}
+
+/// Side 0 pulls the function up and side 1 down. `centre` is taken off the targets, which only
+/// moves the bias, so that a large offset costs no precision.
+DualProblem regression_problem(const Task& task, const SvmOptions& options, double centre) {
+  const bool by_nu = options.type == SvmType::nu_svr;
+  const double tube = by_nu ? 0 : options.epsilon;
+  DualProblem problem = blank_problem(task, 2, by_nu);
+  for (std::size_t i = 0; i < problem.size(); ++i) {
+    open_variable(problem, i, options.c * task.weights[i], task.targets[i] - centre - tube);
+    open_variable(problem, problem.size() + i, -options.c * task.weights[i],
+                  task.targets[i] - centre + tube);
+  }
+  const double pull = by_nu ? options.c * options.nu * sum_of(task.weights) / 2 : 0;
+  set_start(problem, task, {pull, -pull});
+  return problem;
+}
+
+DualProblem one_class_problem(const Task& task, double nu) {
+  DualProblem problem = blank_problem(task, 1, false);
+  problem.upper = task.weights;
+  const double total = nu * sum_of(task.weights);
+  problem.unit = std::min(1.0, total);
+  set_start(problem, task, {total, 0}, total);
+  return problem;
+}
+
+double median_of(std::vector<double> values) {
+  const auto middle = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
+  std::nth_element(values.begin(), middle, values.end());
+  return *middle;
+}
+
+/// The decision function, divided by `scale`.
+Solution solution_of(const DualProblem& problem, DualSolution dual, double bias, double c,
+                     double scale = 1) {
+  Solution solution{std::vector<double>(problem.size()), bias / scale, std::move(dual.sums), c,
+                    dual.summary};
+  for (std::size_t i = 0; i < problem.size(); ++i) {
+    solution.coefficients[i] = problem.beta(i) / scale;
+    solution.fitted[i] = (solution.fitted[i] + bias) / scale;
+  }
+  solution.summary.gap /= scale;
+  solution.summary.objective /= scale * scale;
+  return solution;
+}
+
+/// With C infinite and no solution, β grows until rounding error swamps the margin.
+void check_bounded(const DualSolution& dual, const SvmOptions& options) {
+  if (std::isfinite(options.c) || dual.summary.reason != StopReason::precision_limit ||
+      dual.noise < 1e-6)
+    return;
+  throw DataError(
+      is_classifier(options.type)
+          ? "the classes are not separable with this kernel, so a hard margin has no solution; use "
+            "a finite C"
+          : "no function of this kernel comes within epsilon of every target; use a finite C");
+}
+
+Solution solve_nu_svc(const Task& task, const SvmOptions& options, const SolverLimits& limits,
+                      DualSolver& solver) {
+  DualProblem problem = nu_svc_problem(task, options.nu);
+  const DualSolution dual = solver.solve(problem, limits);
+  double margin = (dual.levels[1] - dual.levels[0]) / 2;
+  if (!(margin > dual.noise)) {
+    if (dual.summary.reason <= StopReason::precision_limit) {
+      throw DataError(
+          message("nu = ", options.nu,
+                  " is too small for classes that overlap this much: no margin is left. Raise nu"));
+    }
+    margin = 1;  // The fit was cut short before a margin appeared.
+  }
+  return solution_of(problem, dual, (dual.levels[0] + dual.levels[1]) / 2, 1 / margin, margin);
+}
+
+Solution solve_one_class(const Task& task, const SvmOptions& options, const SolverLimits& limits,
+                         DualSolver& solver) {
+  DualProblem problem = one_class_problem(task, options.nu);
+  const DualSolution dual = solver.solve(problem, limits);
+  // The boundary goes just outside every sample below its bound, so only the others, which are at
+  // most a share ν, can be outliers.
+  return solution_of(problem, dual,
+                     std::max(dual.levels[0], dual.extremes[0].highest) + 2 * dual.noise, 0);
+}
+
+}  // namespace
+
+Solution solve_task(const Task& task, const SvmOptions& options, const SolverLimits& limits,
+                    DualSolver& solver) {
+  if (options.type == SvmType::nu_svc) return solve_nu_svc(task, options, limits, solver);
+  if (options.type == SvmType::one_class) return solve_one_class(task, options, limits, solver);
+
+  const double centre = is_regressor(options.type) ? median_of(task.targets) : 0;
+  DualProblem problem = is_regressor(options.type) ? regression_problem(task, options, centre)
+                                                   : c_svc_problem(task, options.c);
+  problem.may_be_unbounded = std::isinf(options.c);
+  const DualSolution dual = solver.solve(problem, limits);
+  check_bounded(dual, options);
+  const double level =
+      problem.separate_sums ? (dual.levels[0] + dual.levels[1]) / 2 : dual.levels[0];
+  return solution_of(problem, dual, centre + level, options.c);
+}
+
+}  // namespace margent

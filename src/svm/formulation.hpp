@@ -1,0 +1,33 @@
+// Each kind of SVM as a dual problem, and the decision function that its solution gives.
+#pragma once
+
+#include <vector>
+
+#include "margent/svm.hpp"
+#include "optimize/dual_solver.hpp"
+
+namespace margent {
+
+/// The samples of one machine.
+struct Task {
+  std::vector<Index> rows;
+  std::vector<double> targets;  ///< ±1 for a classifier. Empty for one-class.
+  std::vector<double> weights;  ///< All positive.
+  std::vector<double> start;    ///< Coefficients from a related fit, or empty.
+};
+
+/// f(x) = Σ coefficients[i] k(rows[i], x) + bias.
+struct Solution {
+  std::vector<double> coefficients;
+  double bias = 0;
+  std::vector<double> fitted;  ///< f at each row.
+  /// For a classifier: the C at which C-SVC has this solution.
+  double c = 0;
+  FitSummary summary;
+};
+
+/// Throws `DataError` if the task has no solution under these options.
+Solution solve_task(const Task& task, const SvmOptions& options, const SolverLimits& limits,
+                    DualSolver& solver);
+
+}  // namespace margent

@@ -1,0 +1,190 @@
+// Prediction with a fitted SVM.
+#include <cmath>
+
+#include "base/message.hpp"
+#include "kernel/expansion.hpp"
+#include "margent/svm.hpp"
+#include "svm/check_parts.hpp"
+#include "svm/linear_weights.hpp"
+#include "svm/probability.hpp"
+#include "svm/voting.hpp"
+
+namespace margent {
+namespace {
+
+/// For each vector, its (machine, coefficient) terms. A precomputed kernel's vectors
+/// are the training rows.
+Lists<double> terms_by_vector(const SvmParts& parts) {
+  const bool by_row = parts.options.kernel.type == KernelType::precomputed;
+  Lists<double> by_machine;
+  by_machine.clear();
+  for (const Machine& machine : parts.machines) {
+    for (std::size_t i = 0; i < machine.vectors.size(); ++i) {
+      by_machine.entries.push_back(
+          {by_row ? parts.support_rows[machine.vectors[i]] : machine.vectors[i],
+           machine.coefficients[i]});
+    }
+    by_machine.end_list();
+  }
+  Lists<double> terms;
+  terms.invert(by_machine, by_row ? parts.training_rows : parts.support_rows.size());
+  return terms;
+}
+
+/// Vector i is all of output i.
+Lists<double> identity_terms(std::size_t count) {
+  Lists<double> terms;
+  terms.clear();
+  for (Index i = 0; i < count; ++i) {
+    terms.entries.push_back({i, 1});
+    terms.end_list();
+  }
+  return terms;
+}
+
+void check_width(const SvmParts& parts, const MatrixView& x) {
+  if (x.columns() == parts.features) return;
+  if (parts.options.kernel.type == KernelType::precomputed) {
+    throw DataError(message("a precomputed kernel needs a column for each training row: shape (",
+                            x.rows(), ", ", parts.features, "), got (", x.rows(), ", ", x.columns(),
+                            ")"));
+  }
+  if (!x.is_sparse())
+    throw DataError(message("the model takes ", parts.features, " features, got ", x.columns()));
+}
+
+void check_finite(const OutputBlock& block, std::size_t outputs) {
+  for (std::size_t output = 0; output < outputs; ++output) {
+    for (std::size_t c = 0; c < block.rows.size(); ++c) {
+      if (!std::isfinite(block.values[output * block.stride + c])) {
+        throw DataError(block.rows[c],
+                        "the kernel overflows: the features are far larger than in training");
+      }
+    }
+  }
+}
+
+}  // namespace
+
+struct SvmModel::State {
+  explicit State(SvmParts fitted) : parts(std::move(fitted)) {
+    check_parts(parts);
+    if (parts.options.kernel.type == KernelType::linear) weights = sum_linear_weights(parts);
+  }
+
+  /// Made by the first prediction, so that a model that is only saved never pays for it.
+  const KernelExpansion& expansion(Executor& executor) const {
+    const std::lock_guard lock(mutex);
+    if (prepared) return *prepared;
+    std::vector<double> biases;
+    for (const Machine& machine : parts.machines) biases.push_back(machine.bias);
+    const bool linear = parts.options.kernel.type == KernelType::linear;
+    return prepared.emplace((linear ? weights : parts.support_vectors).view(), parts.options.kernel,
+                            linear ? identity_terms(biases.size()) : terms_by_vector(parts), biases,
+                            executor);
+  }
+
+  void evaluate(const MatrixView& x, Indices rows, Executor& executor,
+                const OutputConsumer& consume) const {
+    expansion(executor).evaluate(x, rows, executor, [&](const OutputBlock& block) {
+      check_finite(block, parts.machines.size());
+      consume(block);
+    });
+  }
+
+  /// Lets `fill(block, table)` make a table of `columns` for all rows.
+  template <class Fill>
+  std::vector<double> tabulate(const MatrixView& x, const Execution& execution, std::size_t columns,
+                               Fill fill) const {
+    check_width(parts, x);
+    Executor executor(execution);
+    std::vector<double> table(x.rows() * columns);
+    evaluate(x, first_indices(x.rows()), executor,
+             [&](const OutputBlock& block) { fill(block, table); });
+    return table;
+  }
+
+  SvmParts parts;
+  Matrix weights;
+  mutable std::mutex mutex;
+  mutable std::optional<KernelExpansion> prepared;
+};
+
+SvmModel::SvmModel(SvmParts parts) : state_(std::make_shared<const State>(std::move(parts))) {}
+
+const SvmParts& SvmModel::parts() const { return state_->parts; }
+
+// Float settles most labels. The rows that it leaves in doubt are done again in double.
+std::vector<double> SvmModel::predict(const MatrixView& x, const Execution& execution) const {
+  if (is_regressor(parts().options.type)) return decision_values(x, execution);
+  check_width(parts(), x);
+  Executor executor(execution);
+  std::vector<double> labels(x.rows());
+  const OutputConsumer elect = [&](const OutputBlock& block) {
+    elect_labels(parts(), block, labels);
+  };
+  std::vector<Index> rows = first_indices(x.rows());
+  const KernelExpansion& expansion = state_->expansion(executor);
+  if (expansion.screening_pays(rows.size())) {
+    expansion.screen(x, rows, executor, elect);
+    std::erase_if(rows, [&](Index row) { return !std::isnan(labels[row]); });
+  }
+  state_->evaluate(x, rows, executor, elect);
+  return labels;
+}
+
+std::vector<double> SvmModel::decision_values(const MatrixView& x,
+                                              const Execution& execution) const {
+  const std::size_t machines = parts().machines.size();
+  return state_->tabulate(
+      x, execution, machines, [&](const OutputBlock& block, std::span<double> table) {
+        for (std::size_t c = 0; c < block.rows.size(); ++c) {
+          for (std::size_t m = 0; m < machines; ++m)
+            table[block.rows[c] * machines + m] = block.values[m * block.stride + c];
+        }
+      });
+}
+
+std::vector<double> SvmModel::class_scores(const MatrixView& x, const Execution& execution) const {
+  const std::size_t classes = parts().classes.size();
+  if (classes == 0) throw OptionError("class scores need a classifier");
+  return state_->tabulate(x, execution, classes,
+                          [&](const OutputBlock& block, std::span<double> table) {
+                            score_classes(classes, block, table);
+                          });
+}
+
+std::vector<double> SvmModel::probabilities(const MatrixView& x, const Execution& execution) const {
+  if (!parts().options.probability)
+    throw OptionError("this model was trained without the probability option");
+  return state_->tabulate(x, execution, parts().classes.size(),
+                          [&](const OutputBlock& block, std::span<double> table) {
+                            couple_probabilities(parts(), block, table);
+                          });
+}
+
+const Matrix& SvmModel::linear_weights() const {
+  if (parts().options.kernel.type != KernelType::linear)
+    throw OptionError("weights per feature need the linear kernel");
+  return state_->weights;
+}
+
+std::optional<std::string> SvmModel::warning() const {
+  const FitSummary& summary = parts().summary;
+  const std::string shortfall = message("the fit stopped short of tol=", parts().options.tol,
+                                        ", with a gap of ", summary.gap, ": ");
+  switch (summary.reason) {
+    case StopReason::precision_limit:
+      return shortfall +
+             "rounding error is too large at this feature scale. Centre and scale the features, "
+             "lower C, or raise tol";
+    case StopReason::iteration_limit:
+      return shortfall + "it reached the iteration limit. Raise the limit, or scale the features";
+    case StopReason::time_limit:
+      return shortfall + "it reached the time limit";
+    default:
+      return std::nullopt;
+  }
+}
+
+}  // namespace margent

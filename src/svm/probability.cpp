@@ -1,0 +1,73 @@
+#include "svm/probability.hpp"
+
+#include "svm/pairs.hpp"
+
+namespace margent {
+namespace {
+
+/// Minimises pᵀQp subject to Σp = 1, one coordinate at a time: the second method of Wu, Lin and
+/// Weng (JMLR 5, 2004). `qp` is scratch.
+void minimise_on_simplex(const std::vector<double>& q, std::vector<double>& p,
+                         std::vector<double>& qp) {
+  const std::size_t k = p.size();
+  std::fill(p.begin(), p.end(), 1 / static_cast<double>(k));
+  for (int sweep = 0; sweep < 200; ++sweep) {
+    const double total = std::accumulate(p.begin(), p.end(), 0.0);
+    for (double& value : p) value /= total;
+    for (std::size_t i = 0; i < k; ++i)
+      qp[i] = std::inner_product(p.begin(), p.end(), &q[i * k], 0.0);
+    double pqp = std::inner_product(p.begin(), p.end(), qp.begin(), 0.0);
+    if (std::all_of(qp.begin(), qp.end(),
+                    [&](double value) { return std::abs(value - pqp) < 1e-8; }))
+      return;
+
+    double sum = 1;  // p is left unnormalised within a sweep.
+    for (std::size_t i = 0; i < k; ++i) {
+      const double step = (pqp / sum - qp[i]) / q[i * k + i];
+      pqp += step * (2 * qp[i] + step * q[i * k + i]);
+      p[i] += step;
+      sum += step;
+      for (std::size_t j = 0; j < k; ++j) qp[j] += step * q[i * k + j];
+    }
+  }
+}
+
+}  // namespace
+
+void couple_probabilities(const SvmParts& parts, const OutputBlock& block,
+                          std::span<double> probabilities) {
+  // Classes without weight have no calibrated machines, and keep probability 0.
+  const std::size_t classes = parts.classes.size();
+  std::vector<std::size_t> present;
+  std::vector<std::size_t> place(classes);
+  for (std::size_t c = 0; c < classes; ++c) {
+    place[c] = present.size();
+    if (parts.class_totals[c] > 0) present.push_back(c);
+  }
+  const std::size_t k = present.size();
+  std::vector<double> q(k * k);
+  std::vector<double> p(k);
+  std::vector<double> scratch(k);
+
+  for (std::size_t column = 0; column < block.rows.size(); ++column) {
+    std::fill(q.begin(), q.end(), 0);
+    for_each_pair(classes, [&](std::size_t machine, std::size_t first, std::size_t second) {
+      const std::optional<Calibration>& curve = parts.machines[machine].calibration;
+      if (!curve) return;
+      p[1] = probability_of(*curve, block.values[machine * block.stride + column]);
+      p[0] = 1 - p[1];
+      const double r = std::clamp(p[1], 1e-7, 1 - 1e-7);
+      const std::size_t a = place[first];
+      const std::size_t b = place[second];
+      q[a * k + a] += r * r;
+      q[b * k + b] += (1 - r) * (1 - r);
+      q[a * k + b] = q[b * k + a] = -r * (1 - r);
+    });
+    if (k > 2) minimise_on_simplex(q, p, scratch);
+    const double total = std::accumulate(p.begin(), p.end(), 0.0);
+    for (std::size_t i = 0; i < k; ++i)
+      probabilities[block.rows[column] * classes + present[i]] = std::max(0.0, p[i] / total);
+  }
+}
+
+}  // namespace margent

@@ -1,0 +1,80 @@
+#include "svm/voting.hpp"
+
+#include <cmath>
+
+#include "svm/pairs.hpp"
+
+namespace margent {
+namespace {
+
+void label_by_sign(const SvmParts& parts, const OutputBlock& block, std::span<double> labels) {
+  const bool one_class = parts.options.type == SvmType::one_class;
+  const std::array choices{one_class ? -1 : parts.classes[0], one_class ? 1 : parts.classes[1]};
+  for (std::size_t c = 0; c < block.rows.size(); ++c) {
+    const double value = block.values[c];
+    const bool sure =
+        block.row_errors.empty() || std::abs(value) > block.output_errors[0] * block.row_errors[c];
+    labels[block.rows[c]] = sure ? choices[one_class ? value >= 0 : value > 0] : NAN;
+  }
+}
+
+void label_by_votes(const SvmParts& parts, const OutputBlock& block, std::span<double> labels) {
+  const std::size_t classes = parts.classes.size();
+  const std::size_t count = block.rows.size();
+  std::vector<double> row_errors(block.row_errors.begin(), block.row_errors.end());
+  row_errors.resize(count);
+  // The contests that each class has surely won, and surely lost.
+  std::vector<double> wins(classes * count);
+  std::vector<double> losses(classes * count);
+  std::vector<double> outcome(count);
+  for_each_pair(classes, [&](std::size_t machine, std::size_t first, std::size_t second) {
+    const double* values = block.values + machine * block.stride;
+    const double error = block.output_errors.empty() ? 0 : block.output_errors[machine];
+    const auto tally = [&](std::size_t winner, std::size_t loser) {
+      for (std::size_t c = 0; c < count; ++c) wins[winner * count + c] += outcome[c];
+      for (std::size_t c = 0; c < count; ++c) losses[loser * count + c] += outcome[c];
+    };
+    for (std::size_t c = 0; c < count; ++c) outcome[c] = values[c] > error * row_errors[c] ? 1 : 0;
+    tally(second, first);
+    for (std::size_t c = 0; c < count; ++c)
+      outcome[c] = values[c] <= -error * row_errors[c] ? 1 : 0;
+    tally(first, second);
+  });
+
+  for (std::size_t c = 0; c < count; ++c) {
+    std::size_t leader = 0;
+    for (std::size_t k = 1; k < classes; ++k)
+      leader = wins[k * count + c] > wins[leader * count + c] ? k : leader;
+    bool sure = true;
+    for (std::size_t k = 0; k < classes; ++k) {
+      const double most_wins = static_cast<double>(classes - 1) - losses[k * count + c];
+      sure &= k == leader || most_wins + (k < leader ? 1 : 0) <= wins[leader * count + c];
+    }
+    labels[block.rows[c]] = sure ? parts.classes[leader] : NAN;
+  }
+}
+
+}  // namespace
+
+void elect_labels(const SvmParts& parts, const OutputBlock& block, std::span<double> labels) {
+  parts.machines.size() == 1 ? label_by_sign(parts, block, labels)
+                             : label_by_votes(parts, block, labels);
+}
+
+void score_classes(std::size_t classes, const OutputBlock& block, std::span<double> scores) {
+  std::vector<double> confidence(classes);
+  for (std::size_t c = 0; c < block.rows.size(); ++c) {
+    double* votes = &scores[block.rows[c] * classes];
+    std::fill(confidence.begin(), confidence.end(), 0);
+    for_each_pair(classes, [&](std::size_t machine, std::size_t first, std::size_t second) {
+      const double value = block.values[machine * block.stride + c];
+      ++votes[value > 0 ? second : first];
+      confidence[first] -= value;
+      confidence[second] += value;
+    });
+    for (std::size_t k = 0; k < classes; ++k)
+      votes[k] += confidence[k] / (3 * (std::abs(confidence[k]) + 1));
+  }
+}
+
+}  // namespace margent
