@@ -1,0 +1,11 @@
+// Undoes the compression or the UTF-16 encoding that a stream's first bytes announce.
+#pragma once
+
+#include "margent/libsvm_file.hpp"
+
+namespace margent::cli {
+
+/// The plain text of `source`. Reading it throws `DataError` if the stream is cut off or damaged.
+ByteSource decoded(ByteSource source);
+
+}  // namespace margent::cli

@@ -1,0 +1,56 @@
+// Reads the files that commands name, where "-" is standard input.
+#pragma once
+
+#include <charconv>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "commands.hpp"
+#include "margent/error.hpp"
+#include "margent/libsvm_file.hpp"
+#include "margent/model.hpp"
+
+namespace margent::cli {
+
+/// The note in which a model keeps the first index of its training file.
+inline constexpr const char* first_index_note = "first_index";
+
+struct SampleFile : LibsvmData {
+  std::string name;
+
+  /// The error, with the file's name and line in place of the row.
+  [[nodiscard]] DataError locate(const DataError& error) const;
+
+  /// Runs `work`, and locates any `DataError` that it throws.
+  template <class Work>
+  auto with_locations(Work work) const {
+    try {
+      return work();
+    } catch (const DataError& error) {
+      throw locate(error);
+    }
+  }
+};
+
+SampleFile read_samples(const std::string& path, const LibsvmOptions& options);
+
+/// Samples with their features numbered as the model's are.
+SampleFile read_samples_for(const Model& model, const CommonArguments& arguments, bool need_labels);
+
+Model read_model(const std::string& path);
+
+/// Throws `OptionError` if two of the paths are "-".
+void check_one_reads_stdin(std::initializer_list<std::string_view> paths);
+
+/// The number that is all of `text`, if it is one.
+template <class Number>
+std::optional<Number> parse(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  Number value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(value)
+                                                                  : std::nullopt;
+}
+
+}  // namespace margent::cli

@@ -1,0 +1,138 @@
+#include "output.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cmath>
+#include <csignal>
+#include <cstring>
+#include <filesystem>
+
+#include "margent/error.hpp"
+#include "margent/files.hpp"
+
+namespace margent::cli {
+namespace {
+
+constexpr const char* clear_line = "\r\033[K";
+
+std::string text_of(const Report& value) {
+  if (value.is_number_float()) return fmt::format("{:.6g}", value.get<double>());
+  if (!value.is_string()) return value.dump();
+  auto text = value.get<std::string>();
+  std::replace_if(
+      text.begin(), text.end(), [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
+  return text;
+}
+
+/// A long list is cut short.
+std::string line_of(const Report& value) {
+  constexpr std::size_t longest = 30;
+  if (!value.is_array()) return text_of(value);
+  std::string line = value.empty() ? "none" : "";
+  for (std::size_t i = 0; i < std::min(value.size(), longest); ++i)
+    line.append(i == 0 ? "" : ", ").append(text_of(value[i]));
+  return value.size() > longest ? fmt::format("{} and {} more", line, value.size() - longest)
+                                : line;
+}
+
+/// Holds back the signals that end a program, so that no half-written draft is left behind.
+class SignalPause {
+ public:
+  SignalPause() {
+    sigset_t ending;
+    sigemptyset(&ending);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&ending, signal);
+    sigprocmask(SIG_BLOCK, &ending, &before_);
+  }
+  ~SignalPause() { sigprocmask(SIG_SETMASK, &before_, nullptr); }
+  SignalPause(const SignalPause&) = delete;
+  SignalPause& operator=(const SignalPause&) = delete;
+
+ private:
+  sigset_t before_{};
+};
+
+}  // namespace
+
+void print_report(const Report& report, bool json) {
+  if (json)
+    return write_output("-", report.dump(-1, ' ', false, Report::error_handler_t::replace) + '\n');
+  std::size_t width = 0;
+  for (const auto& item : report.items()) width = std::max(width, item.key().size());
+  std::string text;
+  for (const auto& item : report.items()) {
+    std::string name = item.key();
+    std::replace(name.begin(), name.end(), '_', ' ');
+    text += fmt::format("{:{}}  {}\n", name, width, line_of(item.value()));
+  }
+  write_output("-", text);
+}
+
+void check_output(const std::string& path, std::initializer_list<std::string> inputs) {
+  if (path == "-") return;
+  for (const std::string& input : inputs) {
+    std::error_code missing;
+    if (std::filesystem::equivalent(path, input == "-" ? "/dev/stdin" : input, missing) &&
+        std::filesystem::is_regular_file(path)) {
+      throw OptionError(
+          fmt::format("the output {} is also an input, and would be overwritten", path));
+    }
+  }
+  check_replaceable(path);
+}
+
+void write_output(const std::string& path, std::string_view contents) {
+  if (path != "-") {
+    std::optional<SignalPause> pause;
+    if (!std::filesystem::is_other(path)) pause.emplace();  // A pipe could block for ever.
+    return replace_file(path, contents);
+  }
+  if (std::fwrite(contents.data(), 1, contents.size(), stdout) != contents.size() ||
+      std::fflush(stdout) != 0) {
+    throw FileError(fmt::format("cannot write to standard output: {}", std::strerror(errno)),
+                    errno);
+  }
+}
+
+void note(const CommonArguments& arguments, std::string_view text) {
+  if (!arguments.quiet) fmt::print(stderr, "margent: {}\n", text);
+}
+
+void warn(std::string_view text) { fmt::print(stderr, "margent: warning: {}\n", text); }
+
+std::string number_text(double value) { return fmt::format("{}", value); }
+
+std::string class_text(const Model& model, std::size_t index) {
+  return model.class_names.empty() ? number_text(model.svm.parts().classes[index])
+                                   : model.class_names[index];
+}
+
+const std::string& class_name_of(const Model& model, double label) {
+  const std::vector<double>& classes = model.svm.parts().classes;
+  return model
+      .class_names[std::lower_bound(classes.begin(), classes.end(), label) - classes.begin()];
+}
+
+ProgressLine::ProgressLine(const CommonArguments& arguments, std::string activity) {
+  execution_.threads = arguments.threads;
+  if (arguments.quiet || isatty(STDERR_FILENO) == 0) return;
+  execution_.on_progress = [activity = std::move(activity),
+                            due = 0.0](const Progress& progress) mutable {
+    if (progress.seconds < due) return true;
+    due = progress.seconds + 0.1;
+    std::string line = fmt::format("{} {:.1f} s", activity, progress.seconds);
+    if (progress.problems > 1)
+      line += fmt::format(", {} of {} class pairs", progress.problems_done, progress.problems);
+    if (progress.iterations > 0)
+      line += fmt::format(", {} steps, gap {:.2g}", progress.iterations, progress.gap);
+    fmt::print(stderr, "{}{}", clear_line, line);
+    return true;
+  };
+}
+
+ProgressLine::~ProgressLine() {
+  if (execution_.on_progress) std::fputs(clear_line, stderr);
+}
+
+}  // namespace margent::cli

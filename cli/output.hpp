@@ -1,0 +1,53 @@
+// Results go to standard output or a file. Progress, notes and warnings go to standard error.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <string_view>
+
+#include "commands.hpp"
+#include "margent/model.hpp"
+
+namespace margent::cli {
+
+/// Named results, in the order in which they are shown.
+using Report = nlohmann::ordered_json;
+
+/// As one JSON object, or as a line for each name.
+void print_report(const Report& report, bool json);
+
+/// Throws unless `path` can be written, and is none of the files that the command reads.
+void check_output(const std::string& path, std::initializer_list<std::string> inputs);
+
+/// Replaces the file in one step. "-" is standard output.
+void write_output(const std::string& path, std::string_view contents);
+
+void note(const CommonArguments& arguments, std::string_view text);
+void warn(std::string_view text);
+
+/// The shortest text that reads back as `value`, with whole numbers written out.
+std::string number_text(double value);
+
+/// A class's name, or else its label.
+std::string class_text(const Model& model, std::size_t index);
+
+/// The name of the class with this label, in a model that has names.
+const std::string& class_name_of(const Model& model, double label);
+
+/// While it lives, a terminal shows one line that follows the work.
+class ProgressLine {
+ public:
+  ProgressLine(const CommonArguments& arguments, std::string activity);
+  ~ProgressLine();
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+
+  [[nodiscard]] const Execution& execution() const { return execution_; }
+
+ private:
+  Execution execution_;
+};
+
+}  // namespace margent::cli

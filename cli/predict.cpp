@@ -1,0 +1,104 @@
+// margent predict
+#include "input.hpp"
+#include "output.hpp"
+
+namespace margent::cli {
+namespace {
+
+/// Text as a CSV cell that a spreadsheet will not run as a formula.
+std::string cell_of(std::string text) {
+  if (text.find_first_of("=+-@\t\r") == 0 && !parse<double>(text)) text.insert(0, 1, '\'');
+  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
+  std::string quoted(1, '"');
+  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
+}
+
+/// Further columns of numbers, row after row.
+struct Extra {
+  std::string key;
+  std::vector<std::string> names;
+  std::vector<double> values;
+
+  [[nodiscard]] std::span<const double> row(std::size_t i) const {
+    return std::span(values).subspan(i * names.size(), names.size());
+  }
+};
+
+std::vector<Extra> extras_for(const PredictArguments& arguments, const Model& model,
+                              const MatrixView& x, const Execution& execution) {
+  const std::size_t classes = model.svm.parts().classes.size();
+  std::vector<Extra> extras;
+  if (arguments.probability) {
+    Extra& extra =
+        extras.emplace_back(Extra{"probabilities", {}, model.probabilities(x, execution)});
+    for (std::size_t c = 0; c < classes; ++c)
+      extra.names.push_back("probability_" + class_text(model, c));
+  }
+  if (arguments.decision_values) {
+    Extra& extra =
+        extras.emplace_back(Extra{"decision_values", {}, model.decision_values(x, execution)});
+    if (classes <= 2) extra.names.emplace_back("decision");
+    for (std::size_t first = 0; classes > 2 && first < classes; ++first) {
+      for (std::size_t second = first + 1; second < classes; ++second) {
+        extra.names.push_back(fmt::format("decision_{}_over_{}", class_text(model, second),
+                                          class_text(model, first)));
+      }
+    }
+  }
+  return extras;
+}
+
+std::string as_csv(const Model& model, const std::vector<double>& predictions,
+                   const std::vector<Extra>& extras) {
+  std::string text = "prediction";
+  for (const Extra& extra : extras) {
+    for (const std::string& name : extra.names) text.append(1, ',').append(cell_of(name));
+  }
+  for (std::size_t i = 0; i < predictions.size(); ++i) {
+    text += '\n';
+    text += model.class_names.empty() ? number_text(predictions[i])
+                                      : cell_of(class_name_of(model, predictions[i]));
+    for (const Extra& extra : extras) {
+      for (const double value : extra.row(i)) text.append(1, ',').append(number_text(value));
+    }
+  }
+  return text + '\n';
+}
+
+void add_results(const Model& model, const std::vector<double>& predictions,
+                 const std::vector<Extra>& extras, Report& report) {
+  Report& list = report["predictions"];
+  for (const double prediction : predictions)
+    list.push_back(model.class_names.empty() ? Report(prediction)
+                                             : Report(class_name_of(model, prediction)));
+  for (const Extra& extra : extras) {
+    Report& rows = report[extra.key];
+    for (std::size_t i = 0; i < predictions.size(); ++i)
+      rows.push_back(std::vector(extra.row(i).begin(), extra.row(i).end()));
+  }
+}
+
+}  // namespace
+
+void predict(const PredictArguments& arguments) {
+  check_one_reads_stdin({arguments.model, arguments.common.data});
+  check_output(arguments.output, {arguments.model, arguments.common.data});
+  const Model model = read_model(arguments.model);
+  const SampleFile samples = read_samples_for(model, arguments.common, false);
+  const auto [extras, predictions] = samples.with_locations([&] {
+    const ProgressLine progress(arguments.common, "predicting");
+    return std::pair{extras_for(arguments, model, samples.x.view(), progress.execution()),
+                     model.predict(samples.x.view(), progress.execution())};
+  });
+
+  Report report{{"rows", predictions.size()}};
+  if (arguments.common.json && arguments.output == "-") {
+    add_results(model, predictions, extras, report);
+  } else {
+    write_output(arguments.output, as_csv(model, predictions, extras));
+  }
+  if (arguments.common.json) print_report(report, true);
+}
+
+}  // namespace margent::cli
