@@ -1,0 +1,46 @@
+"""Describes each parameter once, for the docstring of every estimator that takes it."""
+
+import inspect
+import textwrap
+from typing import TypeVar
+
+_Class = TypeVar("_Class", bound=type)
+
+_PARAMETERS = {
+    "C": "The price of a margin violation. Raise it to follow the data more closely. "
+    "`float('inf')` asks for a hard margin.",
+    "nu": "In (0, 1]: at most this share of the samples violates the margin, and at least this "
+    "share are support vectors.",
+    "epsilon": "Errors up to this size cost nothing.",
+    "kernel": "'rbf', 'linear', 'poly', 'sigmoid', 'precomputed', or a function of two sets of "
+    "samples that returns their kernel matrix.",
+    "degree": "The power of the 'poly' kernel.",
+    "gamma": "A larger value makes each sample's reach shorter. 'scale' is "
+    "1 / (n_features * X.var()), and 'auto' is 1 / n_features.",
+    "coef0": "The constant in the 'poly' and 'sigmoid' kernels.",
+    "tol": "The optimality gap at which the solver may stop. `kkt_gap_` is the one it reached.",
+    "shrinking": "Set aside the samples that seem settled. It changes the speed, not the optimum.",
+    "cache_size": "Memory for kernel values, in MiB, for all threads together.",
+    "verbose": "Print progress to standard error.",
+    "max_iter": "The most steps for each class pair, or -1 for no limit.",
+    "time_limit": "Seconds after which the fit returns the model reached so far, with a warning.",
+    "warm_start": "Start from the previous fit. That helps if the rows are where they were, with "
+    "any new ones after them.",
+    "n_jobs": "Threads. None means every core. The count never changes a bit of the result.",
+    "probability": "Enable `predict_proba`, at the cost of five more fits.",
+    "class_weight": "A factor for the weights of each class, or 'balanced' to give all classes "
+    "the same total weight.",
+    "decision_function_shape": "'ovr' for a column per class, or 'ovo' for one per class pair.",
+    "break_ties": "Give a tied vote to the more confident class, and not to the first.",
+    "random_state": "Shuffles the folds for `probability`. None is the same as 0.",
+}
+
+
+def documented(estimator: _Class) -> _Class:
+    """Adds a Parameters section to the class's docstring."""
+    lines = [estimator.__doc__ or "", "", "Parameters", "----------"]
+    for name, parameter in inspect.signature(estimator).parameters.items():
+        lines.append(f"{name} : default={parameter.default!r}")
+        lines.append(textwrap.indent(textwrap.fill(_PARAMETERS[name], 84), "    "))
+    estimator.__doc__ = "\n".join(lines)
+    return estimator

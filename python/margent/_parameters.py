@@ -1,0 +1,94 @@
+"""Translates between scikit-learn's parameters and the library's options.
+
+Only types are checked here. The library checks the ranges.
+"""
+
+from collections.abc import Mapping
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from sklearn.utils import check_random_state
+
+from . import _native
+
+#: Parameters that are an option as they stand.
+_NUMBERS = {"C": "c", "nu": "nu", "epsilon": "epsilon", "tol": "tol", "cache_size": "cache_size"}
+_FLAGS = ("shrinking", "probability")
+
+
+def number(name: str, value: Any) -> float:
+    if not isinstance(value, Real):
+        raise ValueError(f"{name} must be a number, got {value!r}")
+    return float(value)
+
+
+def flag(name: str, value: Any) -> bool:
+    if not isinstance(value, Integral | np.bool_) or value not in (0, 1):
+        raise ValueError(f"{name} must be True or False, got {value!r}")
+    return bool(value)
+
+
+def _integer(name: str, value: Any, lowest: int, highest: int) -> int:
+    if not isinstance(value, Integral) or not lowest <= int(value) <= highest:
+        raise ValueError(f"{name} must be an integer from {lowest} to {highest}, got {value!r}")
+    return int(value)
+
+
+def threads_for(n_jobs: Any) -> int:
+    """The library's thread count, in which 0 means every core."""
+    if n_jobs is None:
+        return 0
+    jobs = _integer("n_jobs", n_jobs, -4096, 4096)
+    if jobs == 0:
+        raise ValueError("n_jobs must not be 0; use None for every core")
+    return jobs if jobs > 0 else max(1, _native.default_threads() + 1 + jobs)
+
+
+def _gamma(value: Any, features: int) -> float | None:
+    if not isinstance(value, str):
+        return number("gamma", value)
+    if value not in ("scale", "auto"):
+        raise ValueError(f"gamma must be 'scale', 'auto' or a positive number, got {value!r}")
+    return None if value == "scale" else 1 / features
+
+
+def to_options(svm_type: str, parameters: Mapping[str, Any], features: int) -> _native.SvmOptions:
+    """All but the class weights, which depend on the labels."""
+    options = _native.SvmOptions()
+    options.type = svm_type
+    kernel = parameters["kernel"]
+    options.kernel.type = "precomputed" if callable(kernel) else str(kernel)
+    options.kernel.gamma = _gamma(parameters["gamma"], features)
+    options.kernel.degree = _integer("degree", parameters["degree"], 0, 1000)
+    options.kernel.coef0 = number("coef0", parameters["coef0"])
+    for name, option in _NUMBERS.items():
+        if name in parameters:
+            setattr(options, option, number(name, parameters[name]))
+    for name in _FLAGS:
+        setattr(options, name, flag(name, parameters.get(name, False)))
+    max_iter = _integer("max_iter", parameters["max_iter"], -1, 2**63 - 1)
+    options.max_iterations = None if max_iter == -1 else max_iter
+    if parameters["time_limit"] is not None:
+        options.time_limit = number("time_limit", parameters["time_limit"])
+    seed = parameters.get("random_state")
+    if isinstance(seed, Integral):
+        options.seed = _integer("random_state", seed, 0, 2**64 - 1)
+    elif seed is not None:
+        options.seed = int(check_random_state(seed).randint(2**31))
+    return options
+
+
+def from_options(options: _native.SvmOptions) -> dict[str, Any]:
+    """The parameters of every estimator that would give these options, but the class weights."""
+    return {
+        **{name: getattr(options, option) for name, option in _NUMBERS.items()},
+        **{name: getattr(options, name) for name in _FLAGS},
+        "kernel": options.kernel.type,
+        "gamma": options.kernel.gamma,
+        "degree": options.kernel.degree,
+        "coef0": options.kernel.coef0,
+        "max_iter": -1 if options.max_iterations is None else options.max_iterations,
+        "time_limit": options.time_limit,
+        "random_state": options.seed,
+    }

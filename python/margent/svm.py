@@ -1,0 +1,183 @@
+"""The kernel machines, with the names and parameters of `sklearn.svm`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import OutlierMixin, RegressorMixin
+
+from . import _native
+from ._arrays import Floats, Samples, as_column
+from ._base import BaseSVM, Kernel, Targets
+from ._classifier import BaseSVC
+from ._docs import documented
+
+__all__ = ["SVC", "SVR", "NuSVC", "NuSVR", "OneClassSVM"]
+
+
+class _BaseSVR(RegressorMixin, BaseSVM):
+    def _targets(self, y: Any, options: _native.SvmOptions) -> Targets:
+        return Targets(np.ascontiguousarray(as_column(y, self), dtype=np.float64))
+
+    def predict(self, X: Samples) -> Floats:
+        """The fitted function's value at each row."""
+        return self._apply(_native.Model.predict, X)[:, 0]
+
+
+@documented
+class SVC(BaseSVC):
+    """Support vector classification, one class against another."""
+
+    _svm_type = "svc"
+
+    def __init__(
+        self,
+        *,
+        C: float = 1.0,
+        kernel: Kernel = "rbf",
+        degree: int = 3,
+        gamma: float | str = "scale",
+        coef0: float = 0.0,
+        tol: float = 1e-3,
+        shrinking: bool = True,
+        cache_size: float = 200,
+        verbose: bool | int = False,
+        max_iter: int = -1,
+        time_limit: float | None = None,
+        warm_start: bool = False,
+        n_jobs: int | None = None,
+        probability: bool = False,
+        class_weight: Mapping[Any, float] | str | None = None,
+        decision_function_shape: str = "ovr",
+        break_ties: bool = False,
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        self._store_parameters(locals())
+
+
+@documented
+class NuSVC(BaseSVC):
+    """Support vector classification, with the share of margin violations set in place of C."""
+
+    _svm_type = "nu-svc"
+
+    def __init__(
+        self,
+        *,
+        nu: float = 0.5,
+        kernel: Kernel = "rbf",
+        degree: int = 3,
+        gamma: float | str = "scale",
+        coef0: float = 0.0,
+        tol: float = 1e-3,
+        shrinking: bool = True,
+        cache_size: float = 200,
+        verbose: bool | int = False,
+        max_iter: int = -1,
+        time_limit: float | None = None,
+        warm_start: bool = False,
+        n_jobs: int | None = None,
+        probability: bool = False,
+        class_weight: Mapping[Any, float] | str | None = None,
+        decision_function_shape: str = "ovr",
+        break_ties: bool = False,
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        self._store_parameters(locals())
+
+
+@documented
+class SVR(_BaseSVR):
+    """Support vector regression, in which errors up to `epsilon` cost nothing."""
+
+    _svm_type = "svr"
+
+    def __init__(
+        self,
+        *,
+        C: float = 1.0,
+        epsilon: float = 0.1,
+        kernel: Kernel = "rbf",
+        degree: int = 3,
+        gamma: float | str = "scale",
+        coef0: float = 0.0,
+        tol: float = 1e-3,
+        shrinking: bool = True,
+        cache_size: float = 200,
+        verbose: bool | int = False,
+        max_iter: int = -1,
+        time_limit: float | None = None,
+        warm_start: bool = False,
+        n_jobs: int | None = None,
+    ) -> None:
+        self._store_parameters(locals())
+
+
+@documented
+class NuSVR(_BaseSVR):
+    """Support vector regression, with the share of errors set in place of `epsilon`."""
+
+    _svm_type = "nu-svr"
+
+    def __init__(
+        self,
+        *,
+        nu: float = 0.5,
+        C: float = 1.0,
+        kernel: Kernel = "rbf",
+        degree: int = 3,
+        gamma: float | str = "scale",
+        coef0: float = 0.0,
+        tol: float = 1e-3,
+        shrinking: bool = True,
+        cache_size: float = 200,
+        verbose: bool | int = False,
+        max_iter: int = -1,
+        time_limit: float | None = None,
+        warm_start: bool = False,
+        n_jobs: int | None = None,
+    ) -> None:
+        self._store_parameters(locals())
+
+
+@documented
+class OneClassSVM(OutlierMixin, BaseSVM):
+    """Finds a region that holds most of the samples, to detect outliers."""
+
+    _svm_type = "one-class"
+
+    def __init__(
+        self,
+        *,
+        nu: float = 0.5,
+        kernel: Kernel = "rbf",
+        degree: int = 3,
+        gamma: float | str = "scale",
+        coef0: float = 0.0,
+        tol: float = 1e-3,
+        shrinking: bool = True,
+        cache_size: float = 200,
+        verbose: bool | int = False,
+        max_iter: int = -1,
+        time_limit: float | None = None,
+        warm_start: bool = False,
+        n_jobs: int | None = None,
+    ) -> None:
+        self._store_parameters(locals())
+
+    def predict(self, X: Samples) -> NDArray[np.intp]:
+        """1 for a row inside the region or on its boundary, and -1 for an outlier."""
+        return self._apply(_native.Model.predict, X)[:, 0].astype(np.intp)
+
+    def decision_function(self, X: Samples) -> Floats:
+        """A value per row that is negative for outliers."""
+        return self._apply(_native.Model.decision_values, X)[:, 0]
+
+    def score_samples(self, X: Samples) -> Floats:
+        """`decision_function` plus `offset_`."""
+        return self.decision_function(X) + self.offset_
+
+    @property
+    def offset_(self) -> Floats:
+        return -self.intercept_

@@ -1,0 +1,68 @@
+#include "arrays.hpp"
+
+#include <memory>
+
+namespace margent::python {
+namespace {
+
+/// The array's data as whichever of the two types it has.
+template <class Variant, class Array>
+Variant typed(const Array& array) {
+  using First = std::variant_alternative_t<0, Variant>;
+  using Second = std::variant_alternative_t<1, Variant>;
+  if (array.dtype() == nb::dtype<std::remove_cvref_t<decltype(*First())>>())
+    return static_cast<First>(array.data());
+  if (array.dtype() == nb::dtype<std::remove_cvref_t<decltype(*Second())>>())
+    return static_cast<Second>(array.data());
+  throw nb::type_error("values must be float32 or float64, and indices int32 or int64");
+}
+
+}  // namespace
+
+Samples::Samples(nb::handle x) {
+  if (nb::try_cast(x, values_, false)) {
+    if (values_.ndim() != 2) throw nb::value_error("X must have two dimensions");
+    rows_ = values_.shape(0);
+    columns_ = values_.shape(1);
+    return;
+  }
+  const auto flat = [&](const char* name) {
+    return Array(
+        nb::cast<nb::ndarray<nb::ro, nb::ndim<1>, nb::c_contig, nb::device::cpu>>(x.attr(name)));
+  };
+  values_ = flat("data");
+  indices_ = flat("indices");
+  row_starts_ = flat("indptr");
+  const nb::object shape = x.attr("shape");
+  rows_ = nb::cast<std::size_t>(shape[0]);
+  columns_ = nb::cast<std::size_t>(shape[1]);
+  if (row_starts_.size() != rows_ + 1)
+    throw nb::value_error("X.indptr must have one more element than X has rows");
+}
+
+MatrixView Samples::view() const {
+  const auto values = typed<MatrixView::Reals>(values_);
+  if (!row_starts_.is_valid())
+    return MatrixView::strided(values, rows_, columns_, values_.stride(0), values_.stride(1));
+  return MatrixView::sparse(values, typed<MatrixView::Integers>(indices_),
+                            std::min(values_.size(), indices_.size()),
+                            typed<MatrixView::Integers>(row_starts_), rows_, columns_);
+}
+
+nb::ndarray<nb::numpy, double> to_array(std::vector<double> values) {
+  auto kept = std::make_unique<std::vector<double>>(std::move(values));
+  const nb::capsule owner(
+      kept.get(), [](void* memory) noexcept { delete static_cast<std::vector<double>*>(memory); });
+  std::vector<double>& owned = *kept.release();
+  return {owned.data(), {owned.size()}, owner};
+}
+
+nb::tuple borrow_matrix(const Matrix& matrix, nb::handle owner) {
+  const bool sparse = matrix.is_sparse();
+  return nb::make_tuple(borrow(matrix.values(), owner),
+                        sparse ? borrow(matrix.indices(), owner) : nb::none(),
+                        sparse ? borrow(matrix.row_starts(), owner) : nb::none(),
+                        nb::make_tuple(matrix.rows(), matrix.columns()));
+}
+
+}  // namespace margent::python

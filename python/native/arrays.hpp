@@ -1,0 +1,52 @@
+// Passes NumPy arrays to the library and back without copying them.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+
+#include <span>
+#include <vector>
+
+#include "margent/matrix.hpp"
+
+namespace margent::python {
+
+namespace nb = nanobind;
+
+/// A view of a two-dimensional array or a SciPy CSR matrix. It keeps the arrays alive.
+class Samples {
+ public:
+  explicit Samples(nb::handle x);
+
+  /// Checks a sparse matrix's structure, so call it with the GIL released.
+  [[nodiscard]] MatrixView view() const;
+
+ private:
+  using Array = nb::ndarray<nb::ro, nb::device::cpu>;
+  Array values_;
+  Array indices_;
+  Array row_starts_;
+  std::size_t rows_ = 0;
+  std::size_t columns_ = 0;
+};
+
+using Vector = nb::ndarray<const double, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+inline std::span<const double> span_of(const Vector& vector) {
+  return vector.is_valid() ? std::span(vector.data(), vector.size()) : std::span<const double>();
+}
+
+/// A flat array that takes over the values.
+nb::ndarray<nb::numpy, double> to_array(std::vector<double> values);
+
+/// A flat, read-only array over memory that `owner` keeps alive.
+template <class Values>
+auto borrow(const Values& values, nb::handle owner) {
+  return nb::cast(nb::ndarray<nb::numpy, const typename Values::value_type>(
+      values.data(), {values.size()}, owner));
+}
+
+/// (values, indices, row starts, shape), where the middle two are None for a dense matrix.
+nb::tuple borrow_matrix(const Matrix& matrix, nb::handle owner);
+
+}  // namespace margent::python
