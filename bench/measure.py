@@ -1,0 +1,91 @@
+"""Times one library on one case, in a process of its own so that no other's threads are awake."""
+
+import importlib
+import multiprocessing
+import re
+import time
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from cases import Case
+from certificate import Certificate, certify
+
+
+@dataclass(frozen=True)
+class Library:
+    name: str
+    module: str
+    dtype: str = "float64"
+    parameters: dict[str, Any] = field(default_factory=dict)
+    #: Whether to recompute the gap and the objective of its model.
+    certified: bool = False
+    #: The estimators that it lacks.
+    lacks: tuple[str, ...] = ()
+
+
+MARGENT = Library("margent", "margent.svm", certified=True)
+SKLEARN = Library("scikit-learn", "sklearn.svm", certified=True)
+ONEDAL = [
+    Library(f"oneDAL {dtype}", "sklearnex.svm", dtype, {"cache_size": 4000}, lacks=("OneClassSVM",))
+    for dtype in ("float64", "float32")
+]
+
+
+@dataclass(frozen=True)
+class Result:
+    fit_seconds: float
+    predict_seconds: float
+    score: float
+    input_bytes: int
+    peak_bytes: int
+    certificate: Certificate | None
+    reported_gap: float | None
+
+
+def _peak_bytes() -> int:
+    """Linux's own figure. That of `getrusage` can be inherited from the parent process."""
+    found = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
+    return 1024 * int(found[1]) if found else 0
+
+
+def _measure(library: Library, case: Case, folder: Path, seconds: float) -> Result:
+    X, y, X_test, y_test = case.data.load(folder, regression="SVR" in case.estimator)
+    train, test = (part.astype(library.dtype, copy=False) for part in (X, X_test))
+    asked = test[: case.predicted_rows] if case.predicted_rows else test
+    kind = getattr(importlib.import_module(library.module), case.estimator)
+
+    fits: list[float] = []
+    predictions: list[float] = []
+    while not fits or sum(fits) + sum(predictions) < seconds:
+        model = kind(**case.parameters, **library.parameters)
+        start = time.perf_counter()
+        model.fit(train, y)
+        fits.append(time.perf_counter() - start)
+        # A whole test set is predicted once by a new model, so that preparation counts. Single
+        # rows come one after another.
+        for _ in range(20 if case.predicted_rows else 1):
+            start = time.perf_counter()
+            model.predict(asked)
+            predictions.append(time.perf_counter() - start)
+
+    peak = _peak_bytes()
+    score = (
+        model.score(test, y_test) if hasattr(model, "score") else (model.predict(test) > 0).mean()
+    )
+    return Result(
+        min(fits),
+        min(predictions),
+        score,
+        X.data.nbytes + X_test.data.nbytes,
+        peak,
+        certify(model, X, y) if library.certified else None,
+        getattr(model, "kkt_gap_", None),
+    )
+
+
+def measure(library: Library, case: Case, folder: Path, seconds: float) -> Result:
+    """The best of as many runs as start within `seconds`, and at least one."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_measure, library, case, folder, seconds).result()

@@ -1,0 +1,86 @@
+"""Runs margent beside its peers, and prints the tables of docs/benchmarks.md."""
+
+import argparse
+import re
+import sys
+from dataclasses import replace
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+
+import margent
+import tables
+from cases import MEMORY_CASES, SUITES, Case
+from measure import MARGENT, ONEDAL, SKLEARN, Library, Result, measure
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument(
+        "--data",
+        type=Path,
+        default=Path(__file__).resolve().parents[2] / "shared" / "data",
+        help="the folder with NAME.train.svm.xz and NAME.test.svm.xz (default: ../shared/data)",
+    )
+    parser.add_argument(
+        "--suite", choices=[*SUITES, "memory"], action="append", help="default: all"
+    )
+    parser.add_argument("--match", default="", help="run only the cases with this in their name")
+    parser.add_argument(
+        "--seconds", type=float, default=4, help="repeat for this long (default: 4)"
+    )
+    return parser.parse_args()
+
+
+def describe_machine(with_onedal: bool) -> str:
+    processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    packages = ["margent", "scikit-learn"] + ["scikit-learn-intelex"] * with_onedal
+    return (
+        f"{processor[1] if processor else 'A processor'} with {margent.instruction_sets()[0]}, "
+        f"{margent.default_threads()} cores; " + ", ".join(f"{p} {version(p)}" for p in packages)
+    )
+
+
+def run_case(
+    case: Case, libraries: list[Library], folder: Path, seconds: float
+) -> dict[str, Result]:
+    """Returns nothing if the case's data is not there."""
+    print(case, file=sys.stderr, flush=True)
+    able = [library for library in libraries if case.estimator not in library.lacks]
+    try:
+        return {library.name: measure(library, case, folder, seconds) for library in able}
+    except FileNotFoundError as error:
+        print(f"  skipped: {error.filename} is missing; see --data", file=sys.stderr)
+        return {}
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    with_onedal = find_spec("sklearnex") is not None
+    libraries = [MARGENT, SKLEARN, *(ONEDAL if with_onedal else [])]
+    print(describe_machine(with_onedal))
+    for suite in arguments.suite or [*SUITES, "memory"]:
+        alone = suite == "memory"
+        runners = [replace(MARGENT, certified=False)] if alone else libraries
+        rows = [
+            (case, results)
+            for case in (MEMORY_CASES if alone else SUITES[suite])
+            if arguments.match in str(case)
+            and (
+                results := run_case(
+                    case, runners, arguments.data, 0 if alone else arguments.seconds
+                )
+            )
+        ]
+        if not rows:
+            continue
+        print(f"\n## {suite}\n")
+        if alone:
+            print(tables.memory([(case, results[MARGENT.name]) for case, results in rows]))
+        else:
+            print(tables.speed(rows, [library.name for library in libraries]), end="\n\n")
+            print(tables.accuracy(rows), flush=True)
+
+
+if __name__ == "__main__":
+    main()
