@@ -16,6 +16,9 @@ namespace margent {
 
 /// Rows per strip. Sums run in the working precision over one strip, and in double across strips.
 inline constexpr std::size_t strip_rows = 48;
+/// Wide samples are multiplied a slice of features at a time. A panel's slice then stays in the
+/// first-level cache, and each slice's sum starts from zero, which keeps its rounding small.
+inline constexpr std::size_t slice_features = 128;
 /// The rows of a register tile divide this on every target.
 inline constexpr std::size_t row_padding = 6;
 /// The columns of a panel divide this on every target. Arrays with an element per column are
@@ -62,9 +65,15 @@ template <class T>
 struct RowStrip {
   std::size_t count = 0;
   std::vector<T> offsets;  ///< Padded to `row_padding`.
-  std::vector<T> values;   ///< Padded rows × width, unless the product is `listed`.
+  T* values = nullptr;     ///< Slice after slice, unless the product is `listed`.
   Lists<T> listed;         ///< If it is: for each two rows, their (panel feature, value) in turn.
   Lists<T> rare;           ///< For each row, (rare feature, value).
+
+  /// Where in `values` a row's part is of the slice of `length` that starts at `feature`.
+  [[nodiscard]] std::size_t slice_start(std::size_t row, std::size_t feature,
+                                        std::size_t length) const {
+    return feature * offsets.size() + row * length;
+  }
 };
 
 /// Any number of samples, in panels of `panel_columns`.

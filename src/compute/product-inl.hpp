@@ -27,39 +27,45 @@ struct Operands {
   const T* column_offsets;
 };
 
-/// Rows `first` to `first + tile_rows` against the first `vectors` vectors of the panel.
+/// Rows `first` to `first + tile_rows` against the first `vectors` vectors of the panel, over the
+/// slice of features that starts at `feature`. The first slice sets `out`, and later ones add to
+/// it.
 template <class T, std::size_t vectors, Product product>
-HWY_INLINE void dense_tile(const Operands<T>& in, std::size_t first, T* HWY_RESTRICT out) {
+HWY_INLINE void dense_tile(const Operands<T>& in, std::size_t first, std::size_t feature,
+                           T* HWY_RESTRICT out) {
   const Tag<T> d;
-  const std::size_t width = in.formula.width;
-  const T* HWY_RESTRICT rows = in.rows.values.data() + first * width;
-  const T* HWY_RESTRICT panel = in.panel;
-  const auto start = [&](std::size_t r, std::size_t v) HWY_ATTR {
-    return hn::Add(hn::Set(d, in.rows.offsets[first + r]),
-                   hn::Load(d, in.column_offsets + v * lanes<T>));
-  };
+  const std::size_t length = std::min(slice_features, in.formula.width - feature);
+  const T* HWY_RESTRICT rows = in.rows.values + in.rows.slice_start(first, feature, length);
+  const T* HWY_RESTRICT panel = in.panel + feature * panel_columns<T>;
 
   Vec<T> sums[tile_rows * vectors];
 #pragma GCC unroll 24
-  for (std::size_t i = 0; i < tile_rows * vectors; ++i) {
-    sums[i] = product == Product::dense ? start(i / vectors, i % vectors) : hn::Zero(d);
-  }
-  for (std::size_t k = 0; k < width; ++k, panel += panel_columns<T>) {
+  for (auto& sum : sums) sum = hn::Zero(d);
+  for (std::size_t k = 0; k < length; ++k, panel += panel_columns<T>) {
+    __builtin_prefetch(rows + tile_rows * (2 * length + k));  // The rows of the tile after next.
 #pragma GCC unroll 24
     for (std::size_t i = 0; i < tile_rows * vectors; ++i) {
-      const auto x = hn::Set(d, rows[i / vectors * width + k]);
+      const auto x = hn::Set(d, rows[i / vectors * length + k]);
       const auto y = hn::Load(d, panel + i % vectors * lanes<T>);
       sums[i] = product == Product::dense ? hn::MulAdd(x, y, sums[i])
                                           : hn::MulAdd(hn::Sub(x, y), hn::Sub(x, y), sums[i]);
     }
   }
+
+  const T* HWY_RESTRICT row_offsets = in.rows.offsets.data() + first;
+  const T* HWY_RESTRICT column_offsets = in.column_offsets;
+  const auto gain = hn::Set(d, static_cast<T>(in.formula.gain));
+  out += first * panel_columns<T>;
 #pragma GCC unroll 24
   for (std::size_t i = 0; i < tile_rows * vectors; ++i) {
-    if constexpr (product == Product::distance) {
-      sums[i] = hn::MulAdd(sums[i], hn::Set(d, static_cast<T>(in.formula.gain)),
-                           start(i / vectors, i % vectors));
-    }
-    hn::Store(sums[i], d, out + (first + i / vectors) * panel_columns<T> + i % vectors * lanes<T>);
+    const std::size_t column = i % vectors * lanes<T>;
+    T* target = out + i / vectors * panel_columns<T> + column;
+    const auto before = feature > 0 ? hn::Load(d, target)
+                                    : hn::Add(hn::Set(d, row_offsets[i / vectors]),
+                                              hn::Load(d, column_offsets + column));
+    hn::Store(
+        product == Product::dense ? hn::Add(sums[i], before) : hn::MulAdd(sums[i], gain, before), d,
+        target);
   }
 }
 
@@ -101,11 +107,14 @@ HWY_INLINE void listed_rows(const Operands<T>& in, T* HWY_RESTRICT out) {
 template <class T, std::size_t vectors>
 HWY_NOINLINE void multiply_panel(const Operands<T>& in, T* HWY_RESTRICT out) {
   if (in.formula.product == Product::listed) return listed_rows<T, vectors>(in, out);
-  for (std::size_t first = 0; first < in.rows.count; first += tile_rows) {
-    if (in.formula.product == Product::dense) {
-      dense_tile<T, vectors, Product::dense>(in, first, out);
-    } else {
-      dense_tile<T, vectors, Product::distance>(in, first, out);
+  for (std::size_t feature = 0; feature == 0 || feature < in.formula.width;
+       feature += slice_features) {
+    for (std::size_t first = 0; first < in.rows.count; first += tile_rows) {
+      if (in.formula.product == Product::dense) {
+        dense_tile<T, vectors, Product::dense>(in, first, feature, out);
+      } else {
+        dense_tile<T, vectors, Product::distance>(in, first, feature, out);
+      }
     }
   }
 }

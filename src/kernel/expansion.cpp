@@ -77,10 +77,11 @@ const KernelExpansion::Packed<T>& KernelExpansion::packed(Executor& executor) co
   std::vector<RowStrip<T>> strips(divide_up(all.size(), strip_rows));
   const std::size_t threads =
       executor.threads_for(static_cast<double>(all.size()) * packer_->packing_cycles());
+  T* memory = packed.memory.reserve(strips.size() * packer_->strip_elements());
   executor.for_each_with<PackScratch<T>>(
       strips.size(), threads, [&](PackScratch<T>& scratch, std::size_t i) {
-        packer_->pack_rows(ops, vectors_, piece_of(Indices(all), i, strip_rows), strips[i],
-                           scratch);
+        packer_->pack_rows(ops, vectors_, piece_of(Indices(all), i, strip_rows),
+                           memory + i * packer_->strip_elements(), strips[i], scratch);
       });
   packed.weights.assign(biases_.size() == 1 ? all.size() : 0, 0);
   for (std::size_t i = 0; i < packed.weights.size(); ++i) {

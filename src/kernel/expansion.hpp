@@ -49,6 +49,7 @@ class KernelExpansion {
   template <class T>
   struct Packed {
     std::mutex mutex;
+    Buffer<T> memory;
     std::vector<RowStrip<T>> strips;
     std::vector<T> weights;  ///< For each vector, if there is one output.
   };

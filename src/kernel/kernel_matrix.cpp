@@ -12,11 +12,11 @@ constexpr std::size_t most_in_gram = 2048;
 // Rounds ask for each row several times. Keeping it pays if it is dear to compute, or if the rows
 // are short enough to stay in the processor's caches.
 bool caching_pays(double value_cycles, std::size_t columns, std::size_t capacity) {
-  constexpr double dear_cycles = 2.5;
+  constexpr double cycles_worth_keeping = 2.5;
   constexpr std::size_t short_row = 2048;
   constexpr std::size_t fewest_useful_rows = 512;
   return capacity >= std::min(columns, fewest_useful_rows) &&
-         (value_cycles > dear_cycles || columns <= short_row);
+         (value_cycles > cycles_worth_keeping || columns <= short_row);
 }
 
 /// Rows and their weights, with the signs taking turns. Partial sums then stay small, and in float
@@ -108,6 +108,11 @@ void KernelMatrix<T>::compute_gram(Indices positions) {
 template <class T>
 void KernelMatrix<T>::copy_gram(Indices positions) {
   const std::size_t size = positions.size();
+  // With far more features than samples most become support vectors, and symmetry halves the work.
+  const std::size_t columns = samples_.size();
+  if (!packed_ && cache_.capacity() == columns && source_.column_elements() > 2 * columns) {
+    focus_columns().store_square(samples_, cache_rows(cache_.admit(first_indices(columns))));
+  }
   const std::vector<Index> missing = cache_.admit(positions);
   focus_columns().store(gather(samples_, missing), cache_rows(missing));
   if (spread_stride<T>(size) > gram_.stride) {

@@ -33,6 +33,22 @@ class PackedColumns final : public KernelColumns<T> {
         });
   }
 
+  void store_square(Indices rows, std::span<T* const> out) override {
+    for_each_tile(
+        rows, [&](const RowStrip<T>& strip, std::size_t row, Chunk& chunk, std::size_t column) {
+          if (column + chunk_columns_ <= row) return;  // Wholly below the diagonal.
+          ops_.of<T>().store_kernel(packer_.formula(), strip, chunk.columns, &out[row], column);
+        });
+    constexpr std::size_t band = 16;  // Rows that are mirrored together share their cache lines.
+    const std::size_t threads = executor_.threads_for(static_cast<double>(count_ * count_));
+    executor_.for_each(divide_up(count_, band), threads, [&](std::size_t task) {
+      const std::size_t end = std::min(count_, (task + 1) * band);
+      for (std::size_t j = 0; j < end; ++j) {
+        for (std::size_t i = std::max(task * band, j + 1); i < end; ++i) out[i][j] = out[j][i];
+      }
+    });
+  }
+
   void add(Indices rows, std::span<const double> weights, double* sums) override {
     const std::vector<T> rounded(weights.begin(), weights.end());
     for_each_tile(rows,
@@ -69,11 +85,12 @@ class PackedColumns final : public KernelColumns<T> {
       const Indices batch_samples = piece_of(rows, batch, batch_rows);
       const std::size_t strip_count = divide_up(batch_samples.size(), strip_rows);
       strips_.resize(std::max(strips_.size(), strip_count));
+      T* memory = strip_memory_.reserve(strip_count * packer_.strip_elements());
       executor_.for_each_with<PackScratch<T>>(
           strip_count, packing_threads(batch_samples.size()),
           [&](PackScratch<T>& scratch, std::size_t i) {
-            packer_.pack_rows(ops_, x_, piece_of(batch_samples, i, strip_rows), strips_[i],
-                              scratch);
+            packer_.pack_rows(ops_, x_, piece_of(batch_samples, i, strip_rows),
+                              memory + i * packer_.strip_elements(), strips_[i], scratch);
           });
       executor_.for_each(chunk_count_, executor_.threads_for(cycles_for(batch_samples.size())),
                          [&](std::size_t chunk) {
@@ -94,6 +111,7 @@ class PackedColumns final : public KernelColumns<T> {
   std::size_t chunk_count_ = 0;
   Buffer<T> memory_;
   std::vector<Chunk> chunks_;
+  Buffer<T> strip_memory_;
   std::vector<RowStrip<T>> strips_;
 };
 

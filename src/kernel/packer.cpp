@@ -116,7 +116,7 @@ void Packer::check_range() {
 double Packer::value_cycles() const {
   const double products = formula_.product == Product::listed ? 2 * layout_.panel_entries()
                                                               : static_cast<double>(formula_.width);
-  return (products + 12) / 32 + (layout_.rare_count() > 0 ? 0.5 + layout_.rare_entries() / 32 : 0);
+  return (products + 12) / 32 + (layout_.rare_count() > 0 ? 1 + layout_.rare_entries() / 16 : 0);
 }
 
 double Packer::packing_cycles() const {
@@ -124,9 +124,11 @@ double Packer::packing_cycles() const {
 }
 
 Rounding Packer::rounding(double norm) const {
-  // The roundings of a product grow like the root of its number of terms.
+  // The roundings of a sum grow like the root of its number of terms.
+  const std::size_t dense_terms =
+      std::min(formula_.width, slice_features) + formula_.width / slice_features;
   const double terms = formula_.product == Product::listed ? 2 * layout_.panel_entries()
-                                                           : static_cast<double>(formula_.width);
+                                                           : static_cast<double>(dense_terms);
   const double product_error = std::sqrt(terms + layout_.rare_entries() + 4) / 4;
   const double reach = norm + 2 * std::abs(offset_for(0));
   switch (formula_.activation) {
@@ -198,25 +200,31 @@ double Packer::encode(const Ops& ops, const MatrixView& x, Index index, T* panel
 }
 
 template <class T>
-void Packer::pack_rows(const Ops& ops, const MatrixView& x, Indices rows, RowStrip<T>& strip,
-                       PackScratch<T>& scratch) const {
+void Packer::pack_rows(const Ops& ops, const MatrixView& x, Indices rows, T* memory,
+                       RowStrip<T>& strip, PackScratch<T>& scratch) const {
   const std::size_t width = formula_.width;
   const std::size_t padded = round_up(rows.size(), row_padding);
   const bool listed = formula_.product == Product::listed;
   strip.count = rows.size();
   strip.offsets.assign(padded, 0);
-  strip.values.resize(listed ? 0 : padded * width);
+  strip.values = memory;
   strip.listed.clear();
   strip.rare.clear();
-  for (std::size_t r = 0; r < rows.size(); ++r) {
+  T* twins = scratch.rows.reserve(2 * width);
+  for (std::size_t r = 0; r < padded; ++r) {
     if (r + prefetch_distance < rows.size()) x.prefetch(rows[r + prefetch_distance]);
-    T* values =
-        listed ? scratch.rows.reserve(2 * width) + r % 2 * width : strip.values.data() + r * width;
-    strip.offsets[r] =
-        static_cast<T>(offset_for(encode(ops, x, rows[r], values, strip.rare, scratch)));
-    if (!listed || (r % 2 == 0 && r + 1 < rows.size())) continue;
-    if (r % 2 == 0) std::fill_n(values + width, width, T{0});
-    list_twins(scratch.rows.data(), width, strip.listed, scratch.found);
+    T* values = twins + r % 2 * width;
+    if (r < rows.size()) {
+      strip.offsets[r] =
+          static_cast<T>(offset_for(encode(ops, x, rows[r], values, strip.rare, scratch)));
+    } else {
+      std::fill_n(values, width, T{0});
+    }
+    if (listed && r % 2 == 1) list_twins(twins, width, strip.listed, scratch.found);
+    for (std::size_t feature = 0; !listed && feature < width; feature += slice_features) {
+      const std::size_t length = std::min(slice_features, width - feature);
+      std::copy_n(values + feature, length, &strip.values[strip.slice_start(r, feature, length)]);
+    }
   }
 }
 
@@ -250,12 +258,12 @@ void Packer::pack_columns(const Ops& ops, const MatrixView& x, Indices rows, T* 
 }
 
 template std::size_t Packer::chunk_columns<float>(std::size_t, std::size_t) const;
-template void Packer::pack_rows(const Ops&, const MatrixView&, Indices, RowStrip<float>&,
+template void Packer::pack_rows(const Ops&, const MatrixView&, Indices, float*, RowStrip<float>&,
                                 PackScratch<float>&) const;
 template void Packer::pack_columns(const Ops&, const MatrixView&, Indices, float*,
                                    ColumnChunk<float>&, PackScratch<float>&, double*) const;
 template std::size_t Packer::chunk_columns<double>(std::size_t, std::size_t) const;
-template void Packer::pack_rows(const Ops&, const MatrixView&, Indices, RowStrip<double>&,
+template void Packer::pack_rows(const Ops&, const MatrixView&, Indices, double*, RowStrip<double>&,
                                 PackScratch<double>&) const;
 template void Packer::pack_columns(const Ops&, const MatrixView&, Indices, double*,
                                    ColumnChunk<double>&, PackScratch<double>&, double*) const;

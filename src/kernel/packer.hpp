@@ -54,8 +54,14 @@ class Packer {
     return round_up(count, column_padding) * (formula_.width + 1);
   }
 
+  /// The same for a strip.
+  [[nodiscard]] std::size_t strip_elements() const {
+    return formula_.product == Product::listed ? 0 : strip_rows * formula_.width;
+  }
+
+  /// The strip will point into `memory`.
   template <class T>
-  void pack_rows(const Ops& ops, const MatrixView& x, Indices rows, RowStrip<T>& strip,
+  void pack_rows(const Ops& ops, const MatrixView& x, Indices rows, T* memory, RowStrip<T>& strip,
                  PackScratch<T>& scratch) const;
 
   /// The chunk will point into `memory`. `norms`, if given, gets each column's norm.

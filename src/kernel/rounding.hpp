@@ -20,6 +20,6 @@ template <class T>
 inline constexpr double epsilon = std::numeric_limits<T>::epsilon();
 
 /// The sensitivity that the additions alone cause, with exact kernel values of size 1.
-inline constexpr double summing_sensitivity = 16;
+inline constexpr double summing_sensitivity = 10;
 
 }  // namespace margent

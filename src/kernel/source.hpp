@@ -25,6 +25,9 @@ class KernelColumns {
   /// out[r][c] = k(rows[r], column c).
   virtual void store(Indices rows, std::span<T* const> out) = 0;
 
+  /// The same where `rows` are the columns themselves, which may take half the work.
+  virtual void store_square(Indices rows, std::span<T* const> out) { store(rows, out); }
+
   /// sums[c] += Σ weights[r] k(rows[r], column c).
   virtual void add(Indices rows, std::span<const double> weights, double* sums) = 0;
 };
