@@ -8,7 +8,7 @@ set(MARGENT_UNPACKED "${PROJECT_BINARY_DIR}/dependencies")
 function(margent_unpack_package package)
   find_program(APT_GET apt-get)
   find_program(DPKG_DEB dpkg-deb)
-  if(NOT MARGENT_FETCH_DEPENDENCIES OR NOT APT_GET OR NOT DPKG_DEB OR CMAKE_CROSSCOMPILING)
+  if(NOT MARGENT_FETCH_DEPENDENCIES OR NOT APT_GET OR NOT DPKG_DEB)
     return()
   endif()
   message(NOTICE "margent: unpacking ${package} into the build folder "

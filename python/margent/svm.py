@@ -171,12 +171,12 @@ class OneClassSVM(OutlierMixin, BaseSVM):
         return self._apply(_native.Model.predict, X)[:, 0].astype(np.intp)
 
     def decision_function(self, X: Samples) -> Floats:
-        """A value per row that is negative for outliers."""
-        return self._apply(_native.Model.decision_values, X)[:, 0]
+        """A value per row that is negative for outliers: `score_samples` less `offset_`."""
+        return self.score_samples(X) - self.offset_
 
     def score_samples(self, X: Samples) -> Floats:
-        """`decision_function` plus `offset_`."""
-        return self.decision_function(X) + self.offset_
+        """The support vectors' weighted vote, which is higher for more usual rows."""
+        return self._apply(_native.Model.decision_values, X)[:, 0] + self.offset_
 
     @property
     def offset_(self) -> Floats:

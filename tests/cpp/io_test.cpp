@@ -1,0 +1,132 @@
+// The LIBSVM reader and the model file, on good bytes and on damaged ones.
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <cstring>
+#include <random>
+
+#include "support.hpp"
+
+namespace margent::test {
+namespace {
+
+LibsvmData read_text(std::string_view text, std::size_t piece = 1000,
+                     const LibsvmOptions& options = {}) {
+  const ByteSource source = [&](std::span<char> buffer) {
+    const std::size_t count = text.copy(buffer.data(), std::min(piece, buffer.size()));
+    text.remove_prefix(count);
+    return count;
+  };
+  return read_libsvm(source, "data.svm", options);
+}
+
+template <class T>
+std::vector<T> copy_of(std::span<const T> values) {
+  return {values.begin(), values.end()};
+}
+
+constexpr std::string_view untidy =
+    "\xEF\xBB\xBF# a comment\r\n\r\n+1 qid:3 3:+.5\t1:-2e0 # more\r-1.0\n  2 2:1e-999 4:1e-320 ";
+
+TEST(LibsvmFile, ReadsUntidyTextInPiecesOfAnySize) {
+  for (const std::size_t piece : {1, 2, 7, 1000}) {
+    const LibsvmData data = read_text(untidy, piece);
+    EXPECT_EQ(data.y, (std::vector<double>{1, -1, 2}));
+    EXPECT_EQ(data.lines, (std::vector<std::size_t>{3, 4, 5}));
+    EXPECT_EQ(copy_of(data.x.values()), (std::vector{-2.0, 0.5, 1e-320}));
+    EXPECT_EQ(copy_of(data.x.indices()), (std::vector{0, 2, 3}));
+  }
+}
+
+TEST(LibsvmFile, IndexZeroIsTheFirstFeatureOrAnExtraOne) {
+  EXPECT_EQ(copy_of(read_text("1 0:5 2:6").x.indices()), (std::vector{0, 2}));
+  const LibsvmData data = read_text("1 0:5 2:6", 1000, {.first_index = 1, .columns = 4});
+  EXPECT_EQ(copy_of(data.x.indices()), (std::vector{1, 4}));
+  EXPECT_EQ(copy_of(data.x.values()), (std::vector{6.0, 5.0}));
+}
+
+TEST(LibsvmFile, MutatedTextIsReadOrRefusedWithItsLine) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 3000; ++trial) {
+    std::string text(untidy.substr(0, 1 + random() % untidy.size()));
+    for (int edit = 0; edit < 3; ++edit)
+      text[random() % text.size()] = "0123456789:.e-+ \n#n,\xC2"[random() % 21];
+    const std::string error = error_from<DataError>([&] { return read_text(text); });
+    EXPECT_TRUE(error.starts_with("data.svm, line ") || error == "(nothing was thrown)") << error;
+  }
+}
+
+Model small_model(const Sample& sample) {
+  const Scaling scaling = fit_scaling(sample.x.view(), ScalingType::standard);
+  SvmOptions options;
+  options.probability = true;
+  options.class_weights = {{1, 2}};
+  return {{scaling},
+          fit_svm({as_sparse(scaling.apply(sample.x.view())).view(), sample.y}, options),
+          {"a", "b", "c"},
+          {"x", "y"},
+          {{"key", "value"}}};
+}
+
+std::string with_new_checksum(std::string bytes) {
+  const std::uint64_t checksum = XXH64(bytes.data(), bytes.size() - 8, 0);
+  std::memcpy(&bytes[bytes.size() - 8], &checksum, 8);
+  return bytes;
+}
+
+TEST(ModelFile, RoundTripsEveryBit) {
+  const Sample sample = blobs(30, 2, 3);
+  const Model model = small_model(sample);
+  const Model loaded = model_from_bytes(to_bytes(model));
+  EXPECT_EQ(to_bytes(loaded), to_bytes(model));
+  EXPECT_EQ(loaded.probabilities(sample.x.view()), model.probabilities(sample.x.view()));
+  EXPECT_EQ(loaded.class_names, model.class_names);
+}
+
+TEST(ModelFile, AnyChangedByteOrCutIsAnError) {
+  const std::string bytes = to_bytes(small_model(blobs(12, 2, 3)));
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    std::string changed = bytes;
+    changed[at] ^= 1;
+    ASSERT_THROW(model_from_bytes(changed), DataError);
+    ASSERT_TRUE(
+        contains(error_from<DataError>([&] { return model_from_bytes(bytes.substr(0, at)); }),
+                 at == 0 ? "empty" : "cut off"));
+  }
+}
+
+TEST(ModelFile, ANewerFormatAsksForAnUpgrade) {
+  std::string bytes = to_bytes(small_model(blobs(12, 2, 3)));
+  bytes[8] = model_format_version + 1;
+  EXPECT_TRUE(
+      contains(error_from<DataError>([&] { return model_from_bytes(with_new_checksum(bytes)); }),
+               "upgrade margent"));
+}
+
+TEST(ModelFile, NonsenseUnderAGoodChecksumIsRefusedOrHarmless) {
+  const Sample sample = blobs(12, 2, 3);
+  const std::string bytes = to_bytes(small_model(sample));
+  std::mt19937 random(1);
+  int refused = 0;
+  for (int trial = 0; trial < 3000; ++trial) {
+    std::string changed = bytes;
+    changed[random() % changed.size()] = "0123456789-e"[random() % 12];
+    try {
+      EXPECT_EQ(model_from_bytes(with_new_checksum(changed)).predict(sample.x.view()).size(), 12U);
+    } catch (const DataError&) {
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, 1000);
+}
+
+// The file holds the hard margin between (2, 2) and (6, 6), after minmax scaling.
+TEST(ModelFile, Format1StillOpens) {
+  const Model model = load_model(MODELS "/svc.format1.model");
+  const std::vector<double> point{5, 7};
+  EXPECT_NEAR(model.decision_values(MatrixView::dense(point.data(), 1, 2))[0], 1, 1e-12);
+  EXPECT_EQ(model.steps.size(), 1U);
+}
+
+}  // namespace
+}  // namespace margent::test

@@ -1,0 +1,69 @@
+"""An installed margent serves other projects, and the examples in the docs run."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXPECTED = "w = (0.5, 0.5), b = -2"
+
+
+def output_of(*command, **options):
+    result = subprocess.run(command, capture_output=True, text=True, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+@pytest.fixture(scope="module")
+def prefix(program, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("prefix")
+    output_of("cmake", "--install", Path(program).parent, "--prefix", folder)
+    return folder
+
+
+@pytest.mark.slow
+def test_find_package(prefix, tmp_path):
+    output_of("cmake", "-S", ROOT / "examples/cpp", "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
+    output_of("cmake", "--build", tmp_path)
+    assert EXPECTED in output_of("./classify", cwd=tmp_path)
+    assert "linear" in output_of(prefix / "bin/margent", "inspect", tmp_path / "street.model")
+
+
+@pytest.mark.slow
+def test_pkg_config(prefix, tmp_path):
+    flags = output_of("pkg-config", "--cflags", "--libs", next(prefix.rglob("margent.pc")))
+    source = ROOT / "examples/cpp/classify.cpp"
+    output_of("g++", "-std=c++20", source, *shlex.split(flags), cwd=tmp_path)
+    assert EXPECTED in output_of("./a.out", cwd=tmp_path)
+
+
+def examples(language):
+    """Each page's blocks in this language, joined. Blocks marked `sh` are left to the reader."""
+    found = {
+        page.name: "".join(re.findall(f"```{language}\n(.*?)```", page.read_text(), re.DOTALL))
+        for page in PAGES
+    }
+    return [pytest.param(code, id=name) for name, code in found.items() if code]
+
+
+@pytest.mark.parametrize("code", examples("python"))
+def test_python_examples(code, tmp_path):
+    assert output_of(sys.executable, "-W", "error", "-c", code, cwd=tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("code", examples("bash"))
+def test_shell_examples(code, program, tmp_path):
+    (ROOT / "build").mkdir(exist_ok=True)
+    (tmp_path / "build").symlink_to(ROOT / "build")
+    path = f"{Path(program).parent}:{os.environ['PATH']}"
+    script = code.replace("./dev run", f"{shlex.quote(str(ROOT))}/dev run")
+    assert "accuracy" in output_of(
+        "bash", "-euc", script, cwd=tmp_path, env=os.environ | {"PATH": path}
+    )

@@ -1,0 +1,39 @@
+"""Seeded data for the tests."""
+
+import numpy as np
+
+
+def blobs(n=60, k=2, s=2, d=2):
+    """k overlapping classes in turn, s apart along the first of d features."""
+    y = np.arange(n) % k
+    X = np.random.RandomState(0).randn(n, d)
+    X[:, 0] += s * y
+    return X, y
+
+
+def wave(n=60, d=3):
+    """A noisy, smooth target."""
+    random = np.random.RandomState(0)
+    X = random.randn(n, d)
+    return X, np.sin(2 * X[:, 0]) + X[:, 1] / 2 + 0.2 * random.randn(n)
+
+
+def data_for(name, n=60):
+    """Data that suits the estimator of this name."""
+    return wave(n) if "SVR" in name else blobs(n, k=3, d=3)
+
+
+NAMES = ["SVC", "NuSVC", "SVR", "NuSVR", "OneClassSVM"]
+
+
+def outputs(model, X):
+    return model.decision_function(X) if hasattr(model, "decision_function") else model.predict(X)
+
+
+def svm_text(X, y, first_index=1):
+    """The samples as the bytes of a LIBSVM file, with every digit."""
+    rows = (
+        [f"{label:.17g}", *(f"{j}:{v:.17g}" for j, v in enumerate(row, first_index) if v)]
+        for row, label in zip(X, y, strict=True)
+    )
+    return "".join(" ".join(words) + "\n" for words in rows).encode()
