@@ -168,11 +168,17 @@ class Decoder {
     return count > 0;
   }
 
+  /// Passes the zeros that may follow a stream. Returns false at the end of the input.
+  bool skip_padding() {
+    while ((!pending_.empty() || fetch()) && pending_[0] == '\0') pending_ = pending_.subspan(1);
+    return !pending_.empty();
+  }
+
   /// Streams may follow one another, as `cat` and parallel compressors leave them.
   std::size_t decode(Bytes buffer) {
     Bytes room = buffer;
     while (room.size() == buffer.size()) {
-      if (!codec_ && pending_.empty() && !fetch()) break;
+      if (!codec_ && !skip_padding()) break;
       if (!codec_) codec_ = format_->open();
       const Status status = codec_->step(pending_, room);
       if (status == Status::damaged)

@@ -9,6 +9,7 @@
 #include <memory>
 
 #include "decoders.hpp"
+#include "output.hpp"
 
 namespace margent::cli {
 namespace {
@@ -33,29 +34,46 @@ ByteSource open_input(const std::string& path) {
 }  // namespace
 
 DataError SampleFile::locate(const DataError& error) const {
-  if (const auto row = error.row())
+  if (const auto row = lines.size() == 1 ? 0 : error.row())
     return DataError(fmt::format("{}, line {}: {}", name, lines.at(*row), error.cause()));
   return DataError(
       fmt::format("{}, lines {} to {}: {}", name, lines.front(), lines.back(), error.what()));
 }
 
 SampleFile read_samples(const std::string& path, const LibsvmOptions& options) {
+  if (options.precomputed && options.first_index == 0)
+    throw OptionError("--first-index 0 does not apply to a precomputed kernel");
   return {read_libsvm(open_input(path), name_of_input(path), options), name_of_input(path)};
 }
 
 SampleFile read_samples_for(const Model& model, const CommonArguments& arguments,
                             bool need_labels) {
   const SvmParts& parts = model.svm.parts();
-  LibsvmOptions options{arguments.first_index, parts.features, !need_labels,
-                        parts.options.kernel.type == KernelType::precomputed};
+  const bool precomputed = parts.options.kernel.type == KernelType::precomputed;
   const auto noted = model.notes.find(first_index_note);
-  if (!options.first_index && noted != model.notes.end())
-    options.first_index = parse<int>(noted->second);
-  return read_samples(arguments.data, options);
+  const std::optional<int> trained_from =
+      noted == model.notes.end() ? std::nullopt : parse<int>(noted->second);
+  // A precomputed kernel is not padded, so that one of the wrong shape is refused.
+  SampleFile samples =
+      read_samples(arguments.data, {arguments.first_index ? arguments.first_index : trained_from,
+                                    precomputed ? 0 : parts.features, !need_labels, precomputed});
+  if (arguments.first_index || precomputed || samples.first_index == 0) return samples;
+
+  if (samples.row_with_zero) {
+    warn(
+        fmt::format("{}, line {}: training had no index 0, so it counts as a new feature. If this "
+                    "file numbers the same features from 0, pass --first-index 0",
+                    samples.name, samples.lines[*samples.row_with_zero]));
+  } else if (!trained_from && samples.highest_index < static_cast<std::int64_t>(parts.features)) {
+    note(arguments,
+         fmt::format(
+             "taking the indices in {} to start at 1; if they start at 0, pass --first-index 0",
+             samples.name));
+  }
+  return samples;
 }
 
 Model read_model(const std::string& path) {
-  if (path != "-") return load_model(path);
   const ByteSource source = open_input(path);
   std::string bytes;
   std::vector<char> buffer(1 << 16);

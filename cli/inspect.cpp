@@ -21,12 +21,7 @@ void describe_options(const SvmOptions& options, Report& report) {
 
 void describe_classes(const Model& model, Report& report) {
   const SvmParts& parts = model.svm.parts();
-  for (std::size_t i = 0; i < parts.classes.size(); ++i) {
-    const double label = parts.classes[i];
-    const bool is_integer = model.class_names.empty() && std::abs(label) < 1e18;
-    report["classes"].push_back(is_integer ? Report(std::llround(label))
-                                           : Report(class_text(model, i)));
-  }
+  for (const double label : parts.classes) report["classes"].push_back(label_json(model, label));
   if (parts.options.balance_classes || !parts.options.class_weights.empty())
     report["class_weights"] = parts.class_factors;
   report["probability"] = parts.options.probability;

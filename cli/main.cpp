@@ -16,16 +16,24 @@ namespace {
 
 enum ExitStatus { done = 0, failed = 1, bad_usage = 2, interrupted = 130 };
 
-/// CLI11 would read "-1" as a very large count.
+/// CLI11 would read "-1" as a very large count, and "010" as eight.
 CLI::Validator whole_number(std::uint64_t lowest, std::uint64_t highest) {
-  return {[=](const std::string& text) {
-            const std::optional<std::uint64_t> value = parse<std::uint64_t>(text);
-            return value && *value >= lowest && *value <= highest
-                       ? ""
-                       : fmt::format("must be a whole number from {} to {}, got {}", lowest,
-                                     highest, text);
-          },
-          ""};
+  const auto check = [=](std::string& text) {
+    const std::optional<std::uint64_t> value = parse<std::uint64_t>(text);
+    if (!value || *value < lowest || *value > highest)
+      return fmt::format("must be a whole number from {} to {}, got {}", lowest, highest, text);
+    text = std::to_string(*value);
+    return std::string();
+  };
+  return {check, ""};
+}
+
+/// CLI11 would take an empty word, as from an unset shell variable, to mean the default.
+void refuse_empty_words(std::span<char* const> words) {
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    if (*words[i] == '\0')
+      throw OptionError(fmt::format("the argument after {} is empty", words[i - 1]));
+  }
 }
 
 void add_common(CLI::App& command, CommonArguments& common) {
@@ -37,10 +45,10 @@ void add_common(CLI::App& command, CommonArguments& common) {
   command
       .add_option("--first-index", common.first_index,
                   "The first feature's index, 0 or 1 [as in training, or 0 if the file has one]")
-      ->check(whole_number(0, 1))
+      ->transform(whole_number(0, 1))
       ->type_name("N");
   command.add_option("--threads", common.threads, "It never changes the result [every core]")
-      ->check(whole_number(1, 4096))
+      ->transform(whole_number(1, 4096))
       ->type_name("N");
   command.add_flag("--json", common.json, "Print the result as one JSON object");
   command.add_flag("-q,--quiet", common.quiet, "Show no progress and no notes, only warnings");
@@ -57,6 +65,7 @@ void add_train(CLI::App& app, TrainArguments& arguments) {
   command
       .add_option("-o,--output", arguments.output, "The model file to write; - is standard output")
       ->required()
+      ->transform(plain_output)
       ->type_name("MODEL");
   add_common(command, arguments.common);
 
@@ -85,19 +94,20 @@ void add_train(CLI::App& app, TrainArguments& arguments) {
       ->group("Model");
   option("Model", "--seed", options.seed, "N",
          "Shuffles the folds for --probability; nothing else is random [0]")
-      ->check(whole_number(0, UINT64_MAX));
+      ->transform(whole_number(0, UINT64_MAX));
   option("Kernel", "--kernel", arguments.kernel, "NAME",
          "rbf, linear, poly, sigmoid or precomputed [rbf]");
   option("Kernel", "--gamma", arguments.gamma, "X",
          "A number, scale = 1/(features × variance), or auto = 1/features [scale]");
-  option("Kernel", "--degree", arguments.degree, "N", "For poly [3]");
+  option("Kernel", "--degree", arguments.degree, "N", "For poly [3]")
+      ->transform(whole_number(0, 1000));
   option("Kernel", "--coef0", arguments.coef0, "X", "For poly and sigmoid [0]");
   option("Solver", "--tol", arguments.tol, "X", "The optimality gap at which to stop [0.001]");
   option("Solver", "--time-limit", options.time_limit, "SECONDS",
          "Stop then, and keep the model reached so far");
   option("Solver", "--max-iter", options.max_iterations, "N",
          "The same, after this many steps for each pair of classes")
-      ->check(whole_number(1, UINT64_MAX));
+      ->transform(whole_number(1, UINT64_MAX));
   option("Solver", "--cache-size", options.cache_size, "MIB", "Memory for kernel values [200]");
   option("Solver", "--warm-start", arguments.warm_start, "MODEL",
          "Start from a model of the same rows, or of the first of them");
@@ -117,6 +127,7 @@ void add_predict(CLI::App& app, PredictArguments& arguments) {
   CLI::App& command = *app.add_subcommand("predict", "Write a prediction for each sample, as CSV");
   add_model(command, arguments.model);
   command.add_option("-o,--output", arguments.output, "The file to write [standard output]")
+      ->transform(plain_output)
       ->type_name("OUT.csv");
   command.add_flag("--probability", arguments.probability,
                    "Add each class's probability; train with it too");
@@ -170,6 +181,7 @@ Exit status: 0 done, 1 bad data or a failed run, 2 bad usage, 130 interrupted.)"
   add_predict(app, for_predict);
   add_evaluate(app, for_evaluate);
   add_inspect(app, for_inspect);
+  refuse_empty_words({words, words + count});
   try {
     app.parse(count, words);
   } catch (const CLI::Success& request) {

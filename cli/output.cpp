@@ -1,5 +1,6 @@
 #include "output.hpp"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -69,6 +70,14 @@ void print_report(const Report& report, bool json) {
   write_output("-", text);
 }
 
+std::string plain_output(const std::string& path) {
+  struct stat named{};
+  struct stat standard{};
+  const bool same = stat(path.c_str(), &named) == 0 && fstat(STDOUT_FILENO, &standard) == 0 &&
+                    named.st_dev == standard.st_dev && named.st_ino == standard.st_ino;
+  return same && !S_ISCHR(named.st_mode) ? "-" : path;
+}
+
 void check_output(const std::string& path, std::initializer_list<std::string> inputs) {
   if (path == "-") return;
   for (const std::string& input : inputs) {
@@ -112,6 +121,11 @@ const std::string& class_name_of(const Model& model, double label) {
   const std::vector<double>& classes = model.svm.parts().classes;
   return model
       .class_names[std::lower_bound(classes.begin(), classes.end(), label) - classes.begin()];
+}
+
+Report label_json(const Model& model, double label) {
+  if (!model.class_names.empty()) return class_name_of(model, label);
+  return is_regressor(model.svm.parts().options.type) ? Report(label) : Report(std::llround(label));
 }
 
 ProgressLine::ProgressLine(const CommonArguments& arguments, std::string activity) {

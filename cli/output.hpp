@@ -18,6 +18,9 @@ using Report = nlohmann::ordered_json;
 /// As one JSON object, or as a line for each name.
 void print_report(const Report& report, bool json);
 
+/// "-" if `path` is the file or pipe that standard output goes to, and otherwise `path`.
+std::string plain_output(const std::string& path);
+
 /// Throws unless `path` can be written, and is none of the files that the command reads.
 void check_output(const std::string& path, std::initializer_list<std::string> inputs);
 
@@ -35,6 +38,9 @@ std::string class_text(const Model& model, std::size_t index);
 
 /// The name of the class with this label, in a model that has names.
 const std::string& class_name_of(const Model& model, double label);
+
+/// A label or a prediction as a name, a whole number or a real number, as suits the model.
+Report label_json(const Model& model, double label);
 
 /// While it lives, a terminal shows one line that follows the work.
 class ProgressLine {

@@ -69,9 +69,7 @@ std::string as_csv(const Model& model, const std::vector<double>& predictions,
 void add_results(const Model& model, const std::vector<double>& predictions,
                  const std::vector<Extra>& extras, Report& report) {
   Report& list = report["predictions"];
-  for (const double prediction : predictions)
-    list.push_back(model.class_names.empty() ? Report(prediction)
-                                             : Report(class_name_of(model, prediction)));
+  for (const double prediction : predictions) list.push_back(label_json(model, prediction));
   for (const Extra& extra : extras) {
     Report& rows = report[extra.key];
     for (std::size_t i = 0; i < predictions.size(); ++i)

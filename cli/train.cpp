@@ -86,7 +86,9 @@ std::vector<double> read_weights(const std::string& path, const SampleFile& samp
   return file.y;
 }
 
-void check_serials(const SampleFile& samples) {
+void check_indices(const SampleFile& samples) {
+  if (samples.row_with_zero && samples.first_index == 1)
+    throw DataError(*samples.row_with_zero, "there is an index 0, though --first-index is 1");
   for (std::size_t row = 0; row < samples.serials.size(); ++row) {
     if (samples.serials[row] != static_cast<double>(row + 1)) {
       throw DataError(
@@ -102,15 +104,18 @@ std::vector<Step> prepare(const TrainArguments& arguments, SampleFile& samples,
                           std::span<const double> weights) {
   const bool automatic = arguments.scale == "auto";
   if (arguments.scale == "none" || arguments.kernel == "precomputed") return {};
-  if (automatic && !needs_scaling(samples.x.view(), weights)) return {};
-  if (automatic)
-    note(arguments.common,
-         "standardising the features, as their ranges call for (--scale none keeps them)");
-  const Scaling scaling =
-      fit_scaling(samples.x.view(),
-                  automatic ? ScalingType::standard : scaling_type_named(arguments.scale), weights);
-  samples.x = scaling.apply(samples.x.view());
-  return {scaling};
+  const MatrixView x = samples.x.view();
+  const std::optional<Scaling> scaling =
+      automatic ? choose_scaling(x, weights)
+                : fit_scaling(x, scaling_type_named(arguments.scale), weights);
+  if (!scaling) return {};
+  if (automatic) {
+    note(arguments.common, fmt::format("standardising {} of the {} features, as their ranges call "
+                                       "for (--scale none keeps them)",
+                                       scaling->features.size(), x.columns()));
+  }
+  samples.x = scaling->apply(x);
+  return {*scaling};
 }
 
 void suit_defaults_to_data(const TrainArguments& arguments, const SampleFile& samples,
@@ -143,7 +148,7 @@ void train(const TrainArguments& arguments) {
   const std::vector<double> weights = read_weights(arguments.weights, samples);
 
   Model model = samples.with_locations([&] {
-    check_serials(samples);
+    check_indices(samples);
     std::vector<Step> steps = prepare(arguments, samples, weights);
     suit_defaults_to_data(arguments, samples, weights, options);
     const ProgressLine progress(arguments.common, "training");

@@ -38,6 +38,8 @@ struct LibsvmData {
   std::vector<std::size_t> lines;  ///< The line of each row, counted from 1.
   std::vector<double> serials;
   int first_index = 1;
+  std::int32_t highest_index = -1;
+  std::optional<std::size_t> row_with_zero;  ///< The first with an index 0.
 };
 
 /// Reads in one pass. Throws a `DataError` whose message starts with `name` and the line.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -39,9 +40,10 @@ struct Scaling {
 /// shifted, which keeps the data sparse.
 Scaling fit_scaling(const MatrixView& x, ScalingType type, std::span<const double> weights = {});
 
-/// Whether one feature's range is over 10 times another's, or the largest value is above 10 or
-/// below 0.1 in size. Wide sparse data, such as word counts, needs it only with values over 1,000.
-bool needs_scaling(const MatrixView& x, std::span<const double> weights = {});
+/// Standard scaling if one feature's range is over 10 times another's, or the largest value is
+/// above 10 or below 0.1 in size. Wide sparse data, such as word counts, has it only for features
+/// that outweigh all the smaller ones together. Otherwise nothing.
+std::optional<Scaling> choose_scaling(const MatrixView& x, std::span<const double> weights = {});
 
 /// The standard deviation of regression targets if that is above 10 or below 0.1, and otherwise 1.
 /// Multiplying C, epsilon and tol by it has the effect of scaling the targets.

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 Kernel: TypeAlias = str | Callable[[Any, Any], Any]
 
 #: Parameters that the library's options do not hold. A model file keeps them in a note.
-_NOTED = ("gamma", "decision_function_shape", "break_ties", "warm_start")
+_NOTED = ("decision_function_shape", "break_ties", "warm_start")
 
 
 class Targets(NamedTuple):
@@ -56,13 +56,16 @@ class _ProgressPrinter:
 class BaseSVM(FittedAttributes, BaseEstimator):
     _svm_type: ClassVar[str]
     kernel: Kernel
+    gamma: float | str
     verbose: bool | int
     warm_start: bool
     n_jobs: int | None
 
     def _store_parameters(self, arguments: dict[str, Any]) -> None:
         """Keeps each argument of `__init__` unchanged, as scikit-learn requires."""
-        vars(self).update({name: value for name, value in arguments.items() if value is not self})
+        self.__dict__.update(
+            {name: value for name, value in arguments.items() if value is not self}
+        )
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -101,16 +104,21 @@ class BaseSVM(FittedAttributes, BaseEstimator):
         )
         if is_readable(X):
             self.n_features_in_ = X.shape[1]
-            vars(self).pop("feature_names_in_", None)
+            self.__dict__.pop("feature_names_in_", None)
         else:
             validate_data(self, X, skip_check_array=True)
         model.class_names = list(targets.names)
-        self._model = model
-        self._training_samples = X if callable(self.kernel) else None
+        self._keep(model, X if callable(self.kernel) else None)
         if targets.classes is not None:
             self.classes_ = targets.classes
         self._report_fit()
         return self
+
+    def _keep(self, model: _native.Model, training_samples: Samples = None) -> None:
+        self._model = model
+        self._training_samples = training_samples
+        # The model has gamma's value, but not the rule that chose it.
+        self._gamma_rule = {"gamma": self.gamma} if isinstance(self.gamma, str) else {}
 
     def _report_fit(self) -> None:
         if self.verbose:
@@ -149,7 +157,7 @@ class BaseSVM(FittedAttributes, BaseEstimator):
         if self._training_samples is not None:
             raise ValueError("a model file cannot hold a Python kernel function; use pickle")
         noted = {name: np.asarray(vars(self)[name]).item() for name in _NOTED if name in vars(self)}
-        note: dict[str, Any] = {"parameters": noted}
+        note: dict[str, Any] = {"parameters": noted | self._gamma_rule}
         if "classes_" in vars(self):
             note["label_type"] = self.classes_.dtype.str
         model.notes = {**model.notes, "python": json.dumps(note)}
@@ -158,8 +166,7 @@ class BaseSVM(FittedAttributes, BaseEstimator):
 
     def _adopt(self, model: _native.Model, note: dict[str, Any]) -> None:
         """Becomes the fitted estimator that was saved as `model`."""
-        self._model = model
-        self._training_samples = None
+        self._keep(model)
         self.n_features_in_ = model.parts.features
         if model.feature_names:
             self.feature_names_in_ = np.array(model.feature_names, dtype=object)

@@ -13,7 +13,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from . import _native
 from ._arrays import Floats, Samples, as_column
 from ._base import BaseSVM, Targets
-from ._parameters import flag, number
+from ._parameters import flag, number, wants_probability
 
 
 def _encode(y: NDArray[Any]) -> Targets:
@@ -21,6 +21,11 @@ def _encode(y: NDArray[Any]) -> Targets:
     if y.dtype.kind == "f" and not np.isfinite(y).all():
         row = np.argmin(np.isfinite(y))
         raise ValueError(f"row {row}: the label is {y[row]}; it must not be NaN or infinity")
+    if y.dtype.kind == "O":
+        is_text = [isinstance(label, str) for label in y]
+        if any(is_text) and not all(is_text):
+            row = is_text.index(False)
+            raise ValueError(f"row {row}: the label is {y[row]!r}, among labels that are text")
     whole = y.dtype.kind in "biu" or (y.dtype.kind == "f" and (y == np.trunc(y)).all())
     if not whole:
         check_classification_targets(y)
@@ -32,7 +37,7 @@ def _encode(y: NDArray[Any]) -> Targets:
 
 
 def _has_probabilities(estimator: "BaseSVC") -> bool:
-    if not estimator.probability:
+    if not wants_probability(estimator.probability):
         raise AttributeError("predict_proba is not available when probability=False")
     return True
 

@@ -91,7 +91,7 @@ class FittedAttributes:
 
     @property
     def intercept_(self) -> Floats:
-        return self._sign * np.array([machine.bias for machine in self._fitted.parts.machines])
+        return np.array([self._sign * machine.bias for machine in self._fitted.parts.machines])
 
     @property
     def dual_coef_(self) -> Samples:

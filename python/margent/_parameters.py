@@ -14,7 +14,6 @@ from . import _native
 
 #: Parameters that are an option as they stand.
 _NUMBERS = {"C": "c", "nu": "nu", "epsilon": "epsilon", "tol": "tol", "cache_size": "cache_size"}
-_FLAGS = ("shrinking", "probability")
 
 
 def number(name: str, value: Any) -> float:
@@ -27,6 +26,11 @@ def flag(name: str, value: Any) -> bool:
     if not isinstance(value, Integral | np.bool_) or value not in (0, 1):
         raise ValueError(f"{name} must be True or False, got {value!r}")
     return bool(value)
+
+
+def wants_probability(value: Any) -> bool:
+    """'deprecated' is scikit-learn's default, and means False."""
+    return value != "deprecated" and flag("probability", value)
 
 
 def _integer(name: str, value: Any, lowest: int, highest: int) -> int:
@@ -65,8 +69,8 @@ def to_options(svm_type: str, parameters: Mapping[str, Any], features: int) -> _
     for name, option in _NUMBERS.items():
         if name in parameters:
             setattr(options, option, number(name, parameters[name]))
-    for name in _FLAGS:
-        setattr(options, name, flag(name, parameters.get(name, False)))
+    options.shrinking = flag("shrinking", parameters["shrinking"])
+    options.probability = wants_probability(parameters.get("probability", False))
     max_iter = _integer("max_iter", parameters["max_iter"], -1, 2**63 - 1)
     options.max_iterations = None if max_iter == -1 else max_iter
     if parameters["time_limit"] is not None:
@@ -83,7 +87,8 @@ def from_options(options: _native.SvmOptions) -> dict[str, Any]:
     """The parameters of every estimator that would give these options, but the class weights."""
     return {
         **{name: getattr(options, option) for name, option in _NUMBERS.items()},
-        **{name: getattr(options, name) for name in _FLAGS},
+        "shrinking": options.shrinking,
+        "probability": options.probability,
         "kernel": options.kernel.type,
         "gamma": options.kernel.gamma,
         "degree": options.kernel.degree,

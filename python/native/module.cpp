@@ -146,13 +146,12 @@ void bind_model(nb::module_& module) {
       .def("probabilities", &apply<&Model::probabilities>)
       .def("save", &save_model, Released())
       .def("copy", [](const Model& model) { return model; })
-      .def("__getstate__",
-           [](const Model& model) {
-             const std::string bytes = to_bytes(model);
-             return nb::bytes(bytes.data(), bytes.size());
-           })
-      .def("__setstate__", [](Model& model, const nb::bytes& bytes) {
-        new (&model) Model(model_from_bytes({bytes.c_str(), bytes.size()}));
+      .def(nb::new_(
+          [](const nb::bytes& bytes) { return model_from_bytes({bytes.c_str(), bytes.size()}); }))
+      .def("__reduce__", [](const Model& model) {
+        const std::string bytes = to_bytes(model);
+        return nb::make_tuple(nb::type<Model>(),
+                              nb::make_tuple(nb::bytes(bytes.data(), bytes.size())));
       });
   module.def("load_model", &load_model, Released());
   module.def("fit_svm", &fit, "x"_a, "y"_a.none(), "weights"_a.none(), "class_names"_a, "options"_a,

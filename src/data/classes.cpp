@@ -17,6 +17,10 @@ std::vector<double> distinct_labels(std::span<const double> y) {
       throw DataError(row, message("a classifier needs whole-number labels, got ", y[row],
                                    "; to predict a quantity, use svr"));
     }
+    if (std::abs(y[row]) >= 0x1p53) {
+      throw DataError(
+          row, message("the label ", y[row], " is too large to be told from its neighbours"));
+    }
     if (labels.size() == max_classes) {
       throw DataError(row, message("there are more classes than the limit of ", max_classes,
                                    "; to predict a quantity, use svr"));

@@ -49,8 +49,12 @@ class Descriptor {
 /// The file that `path` leads to, which need not exist.
 fs::path resolve(const fs::path& path) {
   std::error_code error;
-  const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
-  return error ? path : target;
+  fs::path target = fs::absolute(path, error);
+  constexpr int most_links = 40;
+  for (int links = 0; links < most_links && fs::is_symlink(target, error); ++links) {
+    target = target.parent_path() / fs::read_symlink(target, error);
+  }
+  return target;
 }
 
 }  // namespace

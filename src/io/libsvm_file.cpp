@@ -81,8 +81,10 @@ class Collector {
       data_.serials.push_back(has_zero ? features[0].value : NAN);
       features = features.subspan(has_zero ? 1 : 0);
     }
-    has_zero_ |= has_zero && !options_.precomputed;
-    if (!features.empty()) highest_ = std::max(highest_, features.back().index);
+    if (has_zero && !options_.precomputed && !data_.row_with_zero)
+      data_.row_with_zero = data_.y.size();
+    if (!features.empty())
+      data_.highest_index = std::max(data_.highest_index, features.back().index);
     for (const auto& [index, value] : features) {
       if (value == 0) continue;
       indices_.push_back(index);
@@ -94,11 +96,11 @@ class Collector {
   }
 
   LibsvmData finish() {
-    data_.first_index = options_.first_index.value_or(has_zero_ ? 0 : 1);
-    std::size_t columns =
-        std::max<std::size_t>(options_.columns, std::max(0, highest_ + 1 - data_.first_index));
+    data_.first_index = options_.first_index.value_or(data_.row_with_zero ? 0 : 1);
+    std::size_t columns = std::max<std::size_t>(
+        options_.columns, std::max(0, data_.highest_index + 1 - data_.first_index));
     for (std::int32_t& index : indices_) index -= data_.first_index;
-    if (has_zero_ && data_.first_index == 1)
+    if (data_.row_with_zero && data_.first_index == 1)
       move_index_zero_to(static_cast<std::int32_t>(columns++));
     data_.x = Matrix::sparse(std::move(values_), std::move(indices_), std::move(starts_), columns);
     return std::move(data_);
@@ -121,8 +123,6 @@ class Collector {
   std::vector<double> values_;
   std::vector<std::int32_t> indices_;
   std::vector<std::int64_t> starts_{0};
-  std::int32_t highest_ = -1;
-  bool has_zero_ = false;
 };
 
 }  // namespace

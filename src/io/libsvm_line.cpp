@@ -95,7 +95,7 @@ LibsvmLine::Feature take_feature(std::string_view& text) {
                             quoted(first_word(start)), may_be_cut ? "; is the file cut off?" : ""));
   }
   if (error != std::errc() || index >= max_columns) {
-    throw DataError(message("the feature index ", quoted({start.data(), colon}),
+    throw DataError(message("the feature index ", quoted(start.substr(0, start.find(':'))),
                             " is too large: it must be below ", max_columns));
   }
   text.remove_prefix(1);

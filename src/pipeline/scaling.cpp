@@ -26,6 +26,13 @@ struct Statistics {
     lowest = std::min(lowest, value);
     highest = std::max(highest, value);
   }
+
+  [[nodiscard]] double magnitude() const { return std::max(-lowest, highest); }
+  [[nodiscard]] double mean_square() const { return mean * mean + deviations / count; }
+  /// 0 if the values differ only by rounding, which scaling must not blow up.
+  [[nodiscard]] double range() const {
+    return highest - lowest > 1e-14 * magnitude() ? highest - lowest : 0;
+  }
 };
 
 /// Of the features that are not always zero.
@@ -63,6 +70,50 @@ Survey survey_features(const MatrixView& x, std::span<const double> weights) {
     if (feature.count < rows) feature.add(0, rows - feature.count);
   }
   return survey;
+}
+
+/// Scales the survey's features at these places.
+Scaling scaling_for(const Survey& survey, Indices places, ScalingType type, std::size_t columns) {
+  const bool standard = type == ScalingType::standard;
+  Scaling scaling{type, columns, gather(survey.features, places), {}, {}};
+  for (const Index place : places) {
+    const Statistics& feature = survey.statistics[place];
+    const double spread =
+        standard ? std::sqrt(feature.deviations / feature.count) : feature.range();
+    const bool stays_sparse = survey.density < 0.1 && survey.mostly_zero[place];
+    scaling.shifts.push_back(stays_sparse ? 0 : standard ? feature.mean : feature.lowest);
+    scaling.divisors.push_back(feature.range() > 0 && spread > 0 ? spread : 1);
+  }
+  return scaling;
+}
+
+bool ranges_call_for_scaling(const Survey& survey) {
+  double largest = 0;
+  double widest = 0;
+  double narrowest = HUGE_VAL;
+  for (const Statistics& feature : survey.statistics) {
+    largest = std::max(largest, feature.magnitude());
+    widest = std::max(widest, feature.range());
+    if (feature.range() > 0) narrowest = std::min(narrowest, feature.range());
+  }
+  return widest > 0 && (widest > 10 * narrowest || largest > 10 || largest < 0.1);
+}
+
+/// The places of the first feature, in rising order of size, that outweighs all before it, and of
+/// those after it.
+std::vector<Index> dominant_features(const Survey& survey) {
+  const auto size = [&](Index place) { return survey.statistics[place].mean_square(); };
+  std::vector<Index> places = first_indices(survey.features.size());
+  std::sort(places.begin(), places.end(), [&](Index a, Index b) { return size(a) < size(b); });
+  double smaller = 0;
+  std::size_t first = 0;
+  while (first < places.size() &&
+         (2 * first < places.size() || size(places[first]) <= std::max(1.0, smaller))) {
+    smaller += size(places[first++]);
+  }
+  places.erase(places.begin(), places.begin() + static_cast<std::ptrdiff_t>(first));
+  std::sort(places.begin(), places.end());
+  return places;
 }
 
 Matrix scale_dense(const Scaling& scaling, const MatrixView& x, std::size_t columns) {
@@ -144,33 +195,20 @@ Matrix Scaling::apply(const MatrixView& x) const {
 
 Scaling fit_scaling(const MatrixView& x, ScalingType type, std::span<const double> weights) {
   const Survey survey = survey_features(x, weights);
-  const bool standard = type == ScalingType::standard;
-  Scaling scaling{type, x.columns(), survey.features, {}, {}};
-  for (std::size_t i = 0; i < survey.features.size(); ++i) {
-    const Statistics& feature = survey.statistics[i];
-    const double spread =
-        standard ? std::sqrt(feature.deviations / feature.count) : feature.highest - feature.lowest;
-    const bool stays_sparse = survey.density < 0.1 && survey.mostly_zero[i];
-    scaling.shifts.push_back(stays_sparse ? 0 : standard ? feature.mean : feature.lowest);
-    scaling.divisors.push_back(spread > 0 ? spread : 1);
-  }
-  return scaling;
+  return scaling_for(survey, first_indices(survey.features.size()), type, x.columns());
 }
 
-bool needs_scaling(const MatrixView& x, std::span<const double> weights) {
+std::optional<Scaling> choose_scaling(const MatrixView& x, std::span<const double> weights) {
   const Survey survey = survey_features(x, weights);
-  double largest = 0;
-  double widest = 0;
-  double narrowest = HUGE_VAL;
-  for (const Statistics& feature : survey.statistics) {
-    const double range = feature.highest - feature.lowest;
-    largest = std::max({largest, -feature.lowest, feature.highest});
-    widest = std::max(widest, range);
-    if (range > 0) narrowest = std::min(narrowest, range);
+  std::vector<Index> places;
+  if (survey.features.size() > 100 && survey.density < 0.1) {
+    // Most such features share one unit, and scaling would give a rare word a common one's weight.
+    places = dominant_features(survey);
+  } else if (ranges_call_for_scaling(survey)) {
+    places = first_indices(survey.features.size());
   }
-  // Such features share one unit, and scaling would give a rare word the weight of a common one.
-  if (survey.features.size() > 100 && survey.density < 0.1) return largest > 1000;
-  return widest > 0 && (widest > 10 * narrowest || largest > 10 || largest < 0.1);
+  if (places.empty()) return std::nullopt;
+  return scaling_for(survey, places, ScalingType::standard, x.columns());
 }
 
 double target_unit(std::span<const double> y, std::span<const double> weights) {

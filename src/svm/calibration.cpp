@@ -53,10 +53,15 @@ std::vector<double> held_out_values(const Task& task, const Solution& solution, 
 /// held-out values can by chance run against the labels.
 class CurveFit {
  public:
-  CurveFit(const Task& task, std::vector<double> values) : task_(task), values_(std::move(values)) {
+  CurveFit(const Task& task, std::vector<double> values, std::vector<double> weights)
+      : task_(task), values_(std::move(values)), weights_(std::move(weights)) {
+    // The prior counts in samples, so weights that are shares must not make the data look scarce.
+    const double mean = std::accumulate(weights_.begin(), weights_.end(), 0.0) /
+                        static_cast<double>(weights_.size());
+    for (double& weight : weights_) weight /= std::min(1.0, mean);
     std::array<double, 2> totals{};
     for (std::size_t i = 0; i < values_.size(); ++i)
-      totals[task.targets[i] > 0 ? 1 : 0] += task.weights[i];
+      totals[task.targets[i] > 0 ? 1 : 0] += weights_[i];
     smoothed_ = {1 / (totals[0] + 2), (totals[1] + 1) / (totals[1] + 2)};
   }
 
@@ -87,8 +92,8 @@ class CurveFit {
     double total = curve.slope - std::log(curve.slope);
     for (std::size_t i = 0; i < values_.size(); ++i) {
       const double z = curve.slope * values_[i] + curve.offset;
-      total += task_.weights[i] *
-               (std::max(z, 0.0) + std::log1p(std::exp(-std::abs(z))) - target(i) * z);
+      total +=
+          weights_[i] * (std::max(z, 0.0) + std::log1p(std::exp(-std::abs(z))) - target(i) * z);
     }
     return total;
   }
@@ -101,8 +106,8 @@ class CurveFit {
     double offset_offset = 1e-12;
     for (std::size_t i = 0; i < values_.size(); ++i) {
       const double p = probability_of(curve, values_[i]);
-      const double residual = task_.weights[i] * (p - target(i));
-      const double curvature = task_.weights[i] * p * (1 - p);
+      const double residual = weights_[i] * (p - target(i));
+      const double curvature = weights_[i] * p * (1 - p);
       by_slope += residual * values_[i];
       by_offset += residual;
       slope_slope += curvature * values_[i] * values_[i];
@@ -116,13 +121,15 @@ class CurveFit {
 
   const Task& task_;
   std::vector<double> values_;
+  std::vector<double> weights_;
   std::array<double, 2> smoothed_{};
 };
 
 }  // namespace
 
-Calibration calibrate(const Task& task, const Solution& solution, std::uint64_t seed,
-                      const SolverLimits& limits, DualSolver& solver, StopReason& reason) {
+Calibration calibrate(const Task& task, const Solution& solution, std::vector<double> weights,
+                      std::uint64_t seed, const SolverLimits& limits, DualSolver& solver,
+                      StopReason& reason) {
   // The prior is meant for values of about unit size, and a small C gives far smaller ones.
   const auto [lowest, highest] =
       std::minmax_element(solution.fitted.begin(), solution.fitted.end());
@@ -131,7 +138,7 @@ Calibration calibrate(const Task& task, const Solution& solution, std::uint64_t 
 
   std::vector<double> values = held_out_values(task, solution, seed, limits, solver, reason);
   for (double& value : values) value = (value - centre) / spread;
-  const Calibration curve = CurveFit(task, std::move(values)).solve();
+  const Calibration curve = CurveFit(task, std::move(values), std::move(weights)).solve();
   return {curve.slope / spread, curve.offset - curve.slope * centre / spread};
 }
 

@@ -5,9 +5,11 @@
 
 namespace margent {
 
-/// Uses the decision values that the samples get while they are held out of the fit.
-/// `reason` is raised to the worst stop reason among those fits.
-Calibration calibrate(const Task& task, const Solution& solution, std::uint64_t seed,
-                      const SolverLimits& limits, DualSolver& solver, StopReason& reason);
+/// Uses the decision values that the samples get while they are held out of the fit. `weights` are
+/// the samples' own: class weights move the boundary, not how common a class is. `reason` becomes
+/// `time_limit` if that cut one of the fits short.
+Calibration calibrate(const Task& task, const Solution& solution, std::vector<double> weights,
+                      std::uint64_t seed, const SolverLimits& limits, DualSolver& solver,
+                      StopReason& reason);
 
 }  // namespace margent

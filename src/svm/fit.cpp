@@ -185,9 +185,12 @@ class Trainer {
       machine.vectors.push_back(task.rows[i]);
       machine.coefficients.push_back(solution.coefficients[i]);
     }
-    if (options().probability)
-      machine.calibration =
-          calibrate(task, solution, options().seed, limits, solver, machine.summary.reason);
+    if (options().probability) {
+      auto own_weights = data_.weights.empty() ? std::vector(task.rows.size(), 1.0)
+                                               : gather(data_.weights, task.rows);
+      machine.calibration = calibrate(task, solution, std::move(own_weights), options().seed,
+                                      limits, solver, machine.summary.reason);
+    }
     return machine;
   }
 

@@ -77,6 +77,7 @@ struct SvmModel::State {
     const std::lock_guard lock(mutex);
     if (prepared) return *prepared;
     std::vector<double> biases;
+    biases.reserve(parts.machines.size());
     for (const Machine& machine : parts.machines) biases.push_back(machine.bias);
     const bool linear = parts.options.kernel.type == KernelType::linear;
     return prepared.emplace((linear ? weights : parts.support_vectors).view(), parts.options.kernel,
@@ -175,9 +176,10 @@ std::optional<std::string> SvmModel::warning() const {
                                         ", with a gap of ", summary.gap, ": ");
   switch (summary.reason) {
     case StopReason::precision_limit:
-      return shortfall +
-             "rounding error is too large at this feature scale. Centre and scale the features, "
-             "lower C, or raise tol";
+      return message(
+          shortfall,
+          "rounding error is too large at this feature scale. Centre and scale the features, ",
+          parts().options.type == SvmType::nu_svc ? "raise nu" : "lower C", ", or raise tol");
     case StopReason::iteration_limit:
       return shortfall + "it reached the iteration limit. Raise the limit, or scale the features";
     case StopReason::time_limit:

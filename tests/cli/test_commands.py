@@ -138,6 +138,8 @@ def test_a_precomputed_kernel_in_libsvms_layout(run):
     expected = margent.SVC(kernel="linear").fit(X, y).decision_function(X)
     assert_allclose(table(run("predict m gram --decision-values"))[1][:, 1], expected, atol=1e-9)
 
+    assert "shape (1, 60), got (1, 2)" in run("predict m -", 1, input=b"0:1 1:3 2:4").stderr
+
 
 def test_absent_features_are_zero_and_extra_ones_count(run):
     X, y = blobs(d=3)

@@ -5,6 +5,7 @@ import gzip
 import lzma
 import os
 import resource
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,7 @@ COMPRESSORS = {"gzip": gzip.compress, "xz": lzma.compress, "bzip2": bz2.compress
 SAME_DATA = {
     **{name: compress(TEXT) for name, compress in COMPRESSORS.items()},
     **{f"{name} in parts": c(TEXT[:MIDDLE]) + c(TEXT[MIDDLE:]) for name, c in COMPRESSORS.items()},
+    "padded xz": lzma.compress(TEXT) + bytes(4),
     "windows": b"\xef\xbb\xbf" + TEXT.replace(b"\n", b"\r\n"),
     "old mac": TEXT.replace(b"\n", b"\r"),
     "utf-16": TEXT.decode().encode("utf-16"),
@@ -93,6 +95,7 @@ def test_a_bad_file_is_named(run, text, cause):
     [
         ("train data -o m --gamma -1", 2, "gamma must be positive, got -1"),
         ("train data -o m --C 0", 2, "C must be positive, got 0"),
+        ("train data -o m --degree 1.5", 2, "--degree: must be a whole number"),
         ("train data -o m --C many", 2, "--C"),
         ("train data -o m --threads -1", 2, "--threads: must be a whole number"),
         ("train data -o m --nu 0.3", 2, "--nu does not apply to --model svc"),
@@ -127,9 +130,35 @@ def test_a_write_that_fails_midway_keeps_the_old_model(run):
     refuse(run, "train - -o m", 1, "cannot write m", input=TEXT, preexec_fn=limit_file_size)
 
 
+def test_an_empty_argument_is_not_the_default(program):
+    result = subprocess.run([program, "train", "-", "-o", "-", "--C", ""], capture_output=True)
+    assert (result.returncode, result.stderr) == (
+        2,
+        b"margent: error: the argument after --C is empty\n",
+    )
+
+
+def test_standard_output_by_name_is_appended_to(run, program):
+    Path("m").write_bytes(run("train - -o /dev/stdout", input=TEXT).stdout)
+    Path("log").write_text("old\n")
+    with open("log", "a") as log:
+        subprocess.run([program, "predict", "m", "-", "-o", "/dev/stdout"], input=TEXT, stdout=log)
+    assert Path("log").read_text().startswith("old\nprediction\n")
+
+
+def test_an_unexpected_index_zero_is_pointed_out(run):
+    run("train - -o one", input=TEXT)
+    from_zero = svm_text(*blobs(), first_index=0)
+    assert "line 1: training had no index 0" in run("predict one -", input=from_zero).stderr
+    expected = run("predict one -", input=TEXT).stdout
+    assert run("predict one - --first-index 0", input=from_zero).stdout == expected
+    refuse(run, "train - -o m --first-index 1", 1, "line 1: there is an index 0", input=from_zero)
+
+
 def test_saving_follows_a_link_and_keeps_permissions(run):
-    Path("private").touch(0o600)
     Path("link").symlink_to("private")
+    run("train - -o link", input=TEXT)
+    Path("private").chmod(0o600)
     run("train - -o link", input=TEXT)
     assert Path("link").is_symlink()
     assert Path("private").stat().st_mode & 0o777 == 0o600

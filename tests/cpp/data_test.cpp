@@ -67,9 +67,23 @@ TEST(Scaling, PassesExtraFeaturesThroughAndFillsAbsentOnes) {
 
 TEST(Scaling, KeepsWideSparseDataSparse) {
   const Matrix x = as_sparse(blobs(200, 500, 2, 0.01).x);
-  EXPECT_FALSE(needs_scaling(x.view()));
+  EXPECT_FALSE(choose_scaling(x.view()));
   EXPECT_LT(fit_scaling(x.view(), ScalingType::standard).apply(x.view()).values().size(),
             x.values().size() + x.rows());
+}
+
+TEST(Scaling, TamesOnlyTheDominantColumnOfWideSparseData) {
+  const Matrix words = blobs(200, 500, 2, 0.01).x;
+  Values values(words.values().begin(), words.values().end());
+  for (std::size_t i = 0; i < 200; ++i) values[500 * i + 7] = static_cast<double>(i);
+  EXPECT_EQ(choose_scaling(Matrix::dense(values, 200, 500).view()).value().features,
+            std::vector<std::uint32_t>{7});
+}
+
+TEST(Scaling, DoesNotBlowUpRoundingError) {
+  const Matrix x = Matrix::dense({0.3, 0, 0.1 + 0.2, 1}, 2, 2);
+  EXPECT_FALSE(choose_scaling(x.view()));
+  EXPECT_EQ(fit_scaling(x.view(), ScalingType::standard).divisors, (Values{1, 0.5}));
 }
 
 TEST(Scaling, CountsARowAsOftenAsItsWeight) {
@@ -80,9 +94,9 @@ TEST(Scaling, CountsARowAsOftenAsItsWeight) {
 }
 
 TEST(Scaling, IsNeededOnlyWhenRangesDifferOrAreFarFromOne) {
-  EXPECT_FALSE(needs_scaling(Matrix::dense({-1, 0, 1, 1}, 2, 2).view()));
-  EXPECT_TRUE(needs_scaling(Matrix::dense({-1, 0, 1, 0.01}, 2, 2).view()));
-  EXPECT_TRUE(needs_scaling(Matrix::dense({1000, 1000, 1001, 1001}, 2, 2).view()));
+  EXPECT_FALSE(choose_scaling(Matrix::dense({-1, 0, 1, 1}, 2, 2).view()));
+  EXPECT_TRUE(choose_scaling(Matrix::dense({-1, 0, 1, 0.01}, 2, 2).view()));
+  EXPECT_TRUE(choose_scaling(Matrix::dense({1000, 1000, 1001, 1001}, 2, 2).view()));
   EXPECT_EQ(target_unit(Values{1, 3}), 1);
   EXPECT_EQ(target_unit(Values{100, 300}), 100);
 }

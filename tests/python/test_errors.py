@@ -24,6 +24,7 @@ def changed(array, place, value):
         ((scipy.sparse.csr_array(changed(X, (3, 0), -np.inf)), y), "row 3: column 0 is infinity"),
         ((changed(X, (2, 0), 1e200), y), "row 2: column 0 .*too large"),
         ((X, changed(y, 5, np.nan)), "row 5: the label is nan"),
+        ((X, np.array(["a", np.nan, "b"] * 20, object)), "row 1: the label is nan"),
         ((X, y + 0.5), "continuous"),
         ((X, 0 * y), "one class"),
         ((X, y[:-1]), "60 rows needs a label, got 59"),

@@ -38,6 +38,7 @@ def test_scikit_learns_checks(estimator, check):
 @pytest.mark.parametrize("name", NAMES)
 def test_the_parameters_include_scikit_learns(name):
     ours, theirs = (getattr(module, name)().get_params() for module in (margent.svm, sklearn.svm))
+    getattr(margent, name)(**theirs).fit(*data_for(name))
     theirs.pop("probability", None)  # Its default there marks it as deprecated.
     assert theirs.items() <= ours.items()
 
@@ -61,7 +62,7 @@ def test_files_and_pickles_keep_every_bit(name, tmp_path):
     X, y = data_for(name)
     model = getattr(margent, name)(kernel="poly", degree=2, coef0=1.5).fit(X, y)
     model.save(tmp_path / "m")
-    for copy in (margent.load(tmp_path / "m"), pickle.loads(pickle.dumps(model))):
+    for copy in (margent.load(tmp_path / "m"), pickle.loads(pickle.dumps(model, protocol=0))):
         assert type(copy) is type(model)
         assert copy.get_params() | {"random_state": 0} == model.get_params() | {"random_state": 0}
         assert_array_equal(outputs(copy, X), outputs(model, X))

@@ -36,6 +36,19 @@ def test_a_tiny_c_still_gives_confident_probabilities():
     assert found[np.arange(400), y].mean() > 0.9
 
 
+def test_class_weights_do_not_change_how_common_a_class_is():
+    X, y = blobs(3000)
+    keep = (y == 0) | (np.arange(3000) % 20 == 1)
+    model = SVC(kernel="linear", class_weight="balanced", probability=True).fit(X[keep], y[keep])
+    assert model.predict_proba(X[keep])[:, 1].mean() == pytest.approx(y[keep].mean(), abs=0.01)
+
+
+def test_weights_that_are_shares_give_the_same_probabilities():
+    X, y = blobs(256)
+    shares = SVC(C=256, probability=True).fit(X, y, np.full(256, 1 / 256))
+    assert_allclose(shares.predict_proba(X), SVC(probability=True).fit(X, y).predict_proba(X))
+
+
 def test_the_model_does_not_depend_on_them():
     X, y = blobs(1500, k=3)
     plain, calibrated = SVC().fit(X, y), SVC(probability=True).fit(X, y)
