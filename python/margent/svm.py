@@ -172,7 +172,10 @@ class OneClassSVM(OutlierMixin, BaseSVM):
 
     def decision_function(self, X: Samples) -> Floats:
         """A value per row that is negative for outliers: `score_samples` less `offset_`."""
-        return self.score_samples(X) - self.offset_
+        values = self._apply(_native.Model.decision_values, X)[:, 0]
+        # scikit-learn expects that identity to the last bit, but rounding must not flip a sign.
+        rounded = (values + self.offset_) - self.offset_
+        return np.where((rounded < 0) == (values < 0), rounded, values)
 
     def score_samples(self, X: Samples) -> Floats:
         """The support vectors' weighted vote, which is higher for more usual rows."""

@@ -60,6 +60,11 @@ class Executor {
   /// Long work calls it every few milliseconds, from any thread.
   void checkpoint();
 
+  /// A checkpoint at every thousandth or so of a loop's short steps.
+  void checkpoint_at(std::size_t step) {
+    if (step % 1024 == 1023) checkpoint();
+  }
+
   void add_problems(std::size_t count) { problems_ += count; }
   void finish_problem() { ++problems_done_; }
   void record_round(std::uint64_t iterations, double gap) {

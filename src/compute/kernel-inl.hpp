@@ -119,6 +119,8 @@ HWY_INLINE void consume_panel(const Products<T> in, Consumer& consumer) {
 #pragma GCC unroll 4
       for (std::size_t v = 0; v < vectors; ++v) {
         values[v] = hn::Add(values[v], hn::LoadU(d, in.rare[row] + in.column + v * lanes<T>));
+        // Cancellation between very large rare values could otherwise overflow the exponent.
+        if constexpr (activation == Activation::exp2) values[v] = hn::Min(values[v], hn::Zero(d));
       }
     }
 #pragma GCC unroll 4

@@ -4,11 +4,12 @@
 
 namespace margent {
 
-std::vector<Index> used_features(const MatrixView& x, Indices rows) {
+std::vector<Index> used_features(const MatrixView& x, Indices rows, Executor& executor) {
   std::vector<std::uint64_t> bits(divide_up(x.columns(), 64));
   RowBuffer buffer;
-  for (const Index index : rows) {
-    const Row row = x.row(index, buffer);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    executor.checkpoint_at(i);
+    const Row row = x.row(rows[i], buffer);
     for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
       const std::size_t feature = row.column(entry);
       bits[feature / 64] |= static_cast<std::uint64_t>(row.values[entry] != 0) << (feature % 64);

@@ -5,13 +5,14 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/executor.hpp"
 #include "base/index.hpp"
 #include "margent/matrix.hpp"
 
 namespace margent {
 
 /// The features that are not zero in at least one of `rows`, in rising order.
-std::vector<Index> used_features(const MatrixView& x, Indices rows);
+std::vector<Index> used_features(const MatrixView& x, Indices rows, Executor& executor);
 
 /// Finds a feature's position in a list of features.
 class FeatureIndex {

@@ -117,11 +117,16 @@ void KernelExpansion::run(const MatrixView& x, Indices rows, Executor& executor,
                               scratch.chunk, scratch.packing, scratch.norms.data());
         sum_chunk(ops, vectors, stride, scratch, executor);
         if constexpr (std::is_same_v<T, double>)
-          return consume({piece, scratch.values.data(), stride});
+          return consume({executor, piece, scratch.values.data(), stride});
 
+        // A value that has overflowed says nothing, not even its sign.
+        for (std::size_t output = 0; output < biases_.size(); ++output) {
+          for (double& value : std::span(scratch.values.data() + output * stride, piece.size()))
+            value = std::abs(value) < HUGE_VAL ? value : NAN;
+        }
         for (double& norm : scratch.norms)
           norm = norm < 1e12 ? packer_->rounding(norm).sensitivity : HUGE_VAL;
-        consume({piece, scratch.values.data(), stride, output_errors_, scratch.norms});
+        consume({executor, piece, scratch.values.data(), stride, output_errors_, scratch.norms});
       });
 }
 
@@ -168,7 +173,7 @@ void KernelExpansion::look_up(const MatrixView& x, Indices rows, Executor& execu
                 terms_.entries[t].value * kernel_values[column];
           }
         }
-        consume({rows.subspan(i, 1), scratch.values.data(), 1});
+        consume({executor, rows.subspan(i, 1), scratch.values.data(), 1});
       });
 }
 

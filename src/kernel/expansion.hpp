@@ -14,6 +14,7 @@ namespace margent {
 
 /// The outputs for some rows of the input.
 struct OutputBlock {
+  Executor& executor;  ///< For the checkpoints of a slow consumer.
   Indices rows;
   const double* values = nullptr;  ///< Output o of rows[c] is values[o × stride + c].
   std::size_t stride = 0;

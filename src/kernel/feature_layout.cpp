@@ -1,6 +1,7 @@
 #include "kernel/feature_layout.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace margent {
 namespace {
@@ -33,34 +34,43 @@ bool is_mostly_zero(const MatrixView& x, Indices rows) {
 
 }  // namespace
 
-FeatureLayout::FeatureLayout(const MatrixView& x, Indices rows, bool centre) {
+FeatureLayout::FeatureLayout(const MatrixView& x, Indices rows, bool centre, double large,
+                             Executor& executor) {
   const std::vector<Index> probes = choose_probes(rows);
   if (x.columns() > always_plain_width && is_mostly_zero(x, probes)) {
-    split_by_frequency(x, rows);
+    split_by_frequency(x, rows, large, executor);
   } else {
     origin_.resize(x.columns());
   }
-  if (!probes.empty()) find_origin(x, probes, centre);
+  if (!probes.empty()) find_origin(x, probes, centre, executor);
 }
 
-void FeatureLayout::split_by_frequency(const MatrixView& x, Indices rows) {
-  std::vector<Index> features = used_features(x, rows);
+void FeatureLayout::split_by_frequency(const MatrixView& x, Indices rows, double large,
+                                       Executor& executor) {
+  std::vector<Index> features = used_features(x, rows, executor);
   const FeatureIndex used(features);
   std::vector<std::size_t> holders(features.size());
+  std::vector<bool> is_large(features.size());
   std::size_t entries = 0;
   RowBuffer buffer;
-  for (const Index index : rows) {
-    const Row row = x.row(index, buffer);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    executor.checkpoint_at(i);
+    const Row row = x.row(rows[i], buffer);
     for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
       if (row.values[entry] == 0) continue;
-      ++holders[used.find(row.column(entry))];
+      const Index place = used.find(row.column(entry));
+      ++holders[place];
+      if (std::abs(row.values[entry]) > large) is_large[place] = true;
       ++entries;
     }
   }
+  const bool few_are_large =
+      std::count(is_large.begin(), is_large.end(), true) <= std::ptrdiff_t{always_plain_width};
   // Among a handful of rows every feature is frequent, so one holder does not count.
   const auto first_rare =
       std::stable_partition(features.begin(), features.end(), [&](Index feature) {
-        return (holders[used.find(feature)] - 1) * panel_rarity >= rows.size();
+        return (holders[used.find(feature)] - 1) * panel_rarity >= rows.size() ||
+               (few_are_large && is_large[used.find(feature)]);
       });
   for (auto feature = features.begin(); feature != first_rare; ++feature)
     entries -= holders[used.find(*feature)];
@@ -73,7 +83,8 @@ void FeatureLayout::split_by_frequency(const MatrixView& x, Indices rows) {
       static_cast<double>(entries) / static_cast<double>(std::max<std::size_t>(rows.size(), 1));
 }
 
-void FeatureLayout::find_origin(const MatrixView& x, Indices probes, bool centre) {
+void FeatureLayout::find_origin(const MatrixView& x, Indices probes, bool centre,
+                                Executor& executor) {
   const std::size_t count = probes.size();
   std::vector<double> by_feature(width() * count);
   RowBuffer buffer;
@@ -86,6 +97,7 @@ void FeatureLayout::find_origin(const MatrixView& x, Indices probes, bool centre
   }
   std::size_t entries = 0;
   for (std::size_t slot = 0; slot < width(); ++slot) {
+    executor.checkpoint_at(slot);
     double* values = &by_feature[slot * count];
     if (centre) {
       std::nth_element(values, values + count / 2, values + count);

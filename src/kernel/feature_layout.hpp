@@ -12,8 +12,9 @@ namespace margent {
 /// Gives each feature a slot. Slots below `width` are panel features, and the rest are rare ones.
 class FeatureLayout {
  public:
-  /// With `centre`, the origin moves to the middle of the samples.
-  FeatureLayout(const MatrixView& x, Indices rows, bool centre);
+  /// With `centre`, the origin moves to the middle of the samples. A feature with a value beyond
+  /// ±`large` goes in the panels however rare it is, if only a few do.
+  FeatureLayout(const MatrixView& x, Indices rows, bool centre, double large, Executor& executor);
 
   [[nodiscard]] std::size_t width() const { return origin_.size(); }
   [[nodiscard]] std::size_t rare_count() const { return rare_count_; }
@@ -37,8 +38,8 @@ class FeatureLayout {
   [[nodiscard]] double rare_entries() const { return rare_entries_; }
 
  private:
-  void split_by_frequency(const MatrixView& x, Indices rows);
-  void find_origin(const MatrixView& x, Indices probes, bool centre);
+  void split_by_frequency(const MatrixView& x, Indices rows, double large, Executor& executor);
+  void find_origin(const MatrixView& x, Indices probes, bool centre, Executor& executor);
 
   bool plain_ = true;
   FeatureIndex slots_;

@@ -166,9 +166,10 @@ std::vector<double> KernelMatrix<T>::evaluate(Indices rows, std::span<const doub
                                               Indices columns) {
   // The columns are packed a slab at a time, so that they never make a second copy of the data.
   constexpr std::size_t slab_bytes = 2 << 20;
-  const std::size_t slab =
-      round_up(std::max<std::size_t>(512, slab_bytes / (sizeof(T) * source_.column_elements())),
-               column_padding);
+  // The rows are packed again for each slab, though, so a slab must not be too thin.
+  const std::size_t thinnest = std::clamp<std::size_t>(columns.size() / 4, 128, 512);
+  const std::size_t slab = round_up(
+      std::max(thinnest, slab_bytes / (sizeof(T) * source_.column_elements())), column_padding);
   const Terms terms(rows, weights);
   std::vector<double> sums(round_up(columns.size(), column_padding));
   for (std::size_t i = 0; !rows.empty() && i * slab < columns.size(); ++i) {

@@ -42,6 +42,12 @@ double factor_of(const Kernel& kernel) {
                    (kernel.type == KernelType::rbf ? 2 * std::numbers::log2e : 1));
 }
 
+/// Only panel features can take differences, so RBF wants its large values there.
+double large_value(const Kernel& kernel) {
+  return kernel.type == KernelType::rbf ? std::sqrt(largest_expandable_norm) / factor_of(kernel)
+                                        : HUGE_VAL;
+}
+
 /// Adds one list in which the non-zeros of two rows take turns. Zeros fill up the shorter row.
 template <class T>
 void list_twins(const T* rows, std::size_t width, Lists<T>& lists,
@@ -66,7 +72,8 @@ void list_twins(const T* rows, std::size_t width, Lists<T>& lists,
 Packer::Packer(const MatrixView& x, Indices rows, const Kernel& kernel, bool shift_invariant,
                Executor& executor)
     : kernel_(kernel),
-      layout_(x, rows, shift_invariant || kernel.type == KernelType::rbf),
+      layout_(x, rows, shift_invariant || kernel.type == KernelType::rbf, large_value(kernel),
+              executor),
       formula_{listing_pays(layout_) ? Product::listed : Product::dense, activation_of(kernel.type),
                layout_.width(), kernel.degree},
       factor_(factor_of(kernel)),
@@ -83,7 +90,8 @@ Packer::Packer(const MatrixView& x, Indices rows, const Kernel& kernel, bool shi
 }
 
 void Packer::measure_norms(const MatrixView& x, Indices rows, Executor& executor) {
-  constexpr std::size_t rows_per_task = 256;
+  const std::size_t rows_per_task =
+      std::clamp<std::size_t>((1 << 20) / (formula_.width + 1), 1, 256);
   const Ops& ops = ops_for(executor.execution());
   norms_.assign(x.rows(), 0);
   const std::size_t threads =

@@ -49,7 +49,7 @@ std::optional<Ending> Decomposition<T>::advance(double tol) {
     return std::nullopt;
   }
   if (gap <= target) return Ending::reached;
-  if (const std::optional<Ending> ending = limit_reached()) return ending;
+  if (const std::optional<Ending> ending = limit_reached(gap, target)) return ending;
   if (limits_.shrinking && !workspace_.kernel.remembers_all()) {
     if (std::optional<std::vector<Index>> rest = parking_.park(extremes)) {
       focus_on(std::move(*rest));
@@ -67,7 +67,7 @@ std::optional<Ending> Decomposition<T>::advance(double tol) {
 }
 
 template <class T>
-std::optional<Ending> Decomposition<T>::limit_reached() const {
+std::optional<Ending> Decomposition<T>::limit_reached(double gap, double target) const {
   if (state_.iterations >= limits_.max_iterations) return Ending::out_of_steps;
   // A problem that starts after the deadline still gets a round, so that it has some answer.
   if (state_.iterations > 0 && executor_.seconds() > limits_.deadline) return Ending::out_of_time;
@@ -75,8 +75,8 @@ std::optional<Ending> Decomposition<T>::limit_reached() const {
   if (problem_.may_be_unbounded && state_.noise<double>() > std::max(1e-2, 16 * limits_.tol))
     return Ending::rounding;
   // Refinement cannot mend float errors that are as large as the margin itself.
-  if (std::is_same_v<T, float> && !(state_.noise<float>() < 1000 * limits_.tol))
-    return Ending::rounding;
+  const double bearable = std::min(1000 * limits_.tol, std::max(gap, 1000 * target));
+  if (std::is_same_v<T, float> && !(state_.noise<float>() < bearable)) return Ending::rounding;
   return std::nullopt;
 }
 

@@ -46,7 +46,7 @@ class Decomposition {
  private:
   std::optional<Ending> advance(double tol);
   void focus_on(std::vector<Index> samples);
-  [[nodiscard]] std::optional<Ending> limit_reached() const;
+  [[nodiscard]] std::optional<Ending> limit_reached(double gap, double target) const;
   bool is_stalled(double gap);
 
   DualState& state_;

@@ -2,9 +2,9 @@
 
 namespace margent {
 
-void make_feasible(DualProblem& problem, const std::array<double, 2>& sums) {
-  std::array<double, 2> lack = sums;
-  double total = std::abs(sums[0]) + std::abs(sums[1]);
+bool make_feasible(DualProblem& problem) {
+  std::array<double, 2> lack = problem.totals;
+  double total = std::abs(lack[0]) + std::abs(lack[1]);
   problem.for_each_variable([&](std::size_t v, std::size_t /*i*/, std::size_t group) {
     problem.values[v] = std::clamp(problem.values[v], problem.lower[v], problem.upper[v]);
     lack[group] -= problem.values[v];
@@ -13,6 +13,7 @@ void make_feasible(DualProblem& problem, const std::array<double, 2>& sums) {
 
   // What is left at this size is rounding. Placing it would make a support vector out of nothing.
   const double crumb = 1e-13 * total;
+  if (std::max(std::abs(lack[0]), std::abs(lack[1])) <= crumb) return false;
   const auto absorb = [&](auto may_move) {
     problem.for_each_variable([&](std::size_t v, std::size_t /*i*/, std::size_t group) {
       if (std::abs(lack[group]) <= crumb || !may_move(v, lack[group])) return;
@@ -29,6 +30,7 @@ void make_feasible(DualProblem& problem, const std::array<double, 2>& sums) {
   });
   absorb([&](std::size_t v, double /*wanted*/) { return problem.values[v] != 0; });
   absorb([](std::size_t /*v*/, double /*wanted*/) { return true; });
+  return true;
 }
 
 }  // namespace margent

@@ -1,7 +1,7 @@
 // The one problem behind every kind of SVM:
 //
 //     minimise    ½ βᵀKβ - Σ linear[v] values[v]
-//     subject to  lower[v] ≤ values[v] ≤ upper[v],  and Σ values[v] stays as it starts.
+//     subject to  lower[v] ≤ values[v] ≤ upper[v],  and Σ values[v] = a given total.
 //
 // Each sample has one variable, or two (its sides), and its β is their sum. With `separate_sums`
 // each side keeps a sum of its own. The variables that share a sum form a group.
@@ -57,9 +57,14 @@ struct DualProblem {
   std::vector<double> upper;
   std::vector<double> values;  ///< A feasible start, and afterwards the solution.
 
-  /// The gap must be within `tol` times this, for a problem whose scores are naturally small.
+  std::array<double, 2> totals{};  ///< What each group's values add up to.
+
+  /// The solver aims for a gap of `tol` times this, for a problem whose scores are naturally small.
   double unit = 1;
-  /// The unit is instead half the distance between the two groups' scores, if that is below 1.
+  /// The unit is at most the range of the scores at the start.
+  bool unit_is_spread = false;
+  /// The unit is instead the margin, half the distance between the groups' scores, if that is
+  /// below 1.
   bool unit_is_margin = false;
   /// Some bounds are infinite, so there may be no solution at all.
   bool may_be_unbounded = false;
@@ -96,8 +101,8 @@ struct DualProblem {
   }
 };
 
-/// Moves the values into their bounds, and then as few as it can until group g sums to `sums[g]`.
-/// The bounds must allow that.
-void make_feasible(DualProblem& problem, const std::array<double, 2>& sums);
+/// Moves the values into their bounds, and then as few as it can to reach the totals. The bounds
+/// must allow that. Returns whether a total was off.
+bool make_feasible(DualProblem& problem);
 
 }  // namespace margent

@@ -1,5 +1,7 @@
 #include "optimize/dual_solver.hpp"
 
+#include <utility>
+
 namespace margent {
 namespace {
 
@@ -36,12 +38,23 @@ double objective_of(const DualState& state) {
   return objective;
 }
 
+/// The gap, unless the typical rounding error, far below its bound, is larger still.
+double proven_gap(const DualState& state, const GroupExtremes& extremes) {
+  return std::max(gap_of(extremes), state.noise<double>() / 16);
+}
+
 bool meets(const DualState& state, double tol) {
   const GroupExtremes extremes = extremes_of(state);
   const std::array<double, 2> levels = levels_of(state, extremes);
-  // A gap proves nothing once the typical error, far below the bound, is as large.
-  return std::max(gap_of(extremes), state.noise<double>() / 16) <=
-         tol * state.problem.unit_at(levels[0], levels[1]);
+  return proven_gap(state, extremes) <= tol * state.problem.unit_at(levels[0], levels[1]);
+}
+
+/// Each term of the objective carries the error of one score.
+bool float_gives_objective(const DualState& state) {
+  const std::vector<double>& values = state.problem.values;
+  const double length =
+      std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
+  return state.noise<float>() * length <= 2e-3 * std::abs(objective_of(state));
 }
 
 StopReason reason_for(Ending ending) {
@@ -57,12 +70,17 @@ DualSolution DualSolver::solve(DualProblem& problem, const SolverLimits& limits)
   std::optional<Ending> ending;
   if (!limits.polish && source_.allows_float()) ending = solve_in_float(state, limits);
   if (!ending) ending = solve_in_double(state, limits);
+  // If β was once far larger than it is now, rounding has let its sum drift.
+  for (int repairs = 0; repairs < 3 && make_feasible(problem); ++repairs)
+    ending = solve_in_double(state, limits);
 
   const GroupExtremes extremes = extremes_of(state);
-  const FitSummary summary{meets(state, limits.tol) ? StopReason::converged : reason_for(*ending),
-                           state.iterations, objective_of(state), gap_of(extremes),
-                           executor_.seconds() - start};
   const std::array<double, 2> levels = levels_of(state, extremes);
+  // The solver may have aimed lower, but the promise is `tol` in the units of the decision value.
+  const double promise = limits.tol * (problem.unit_is_margin ? (levels[1] - levels[0]) / 2 : 1);
+  const FitSummary summary{
+      proven_gap(state, extremes) <= promise ? StopReason::converged : reason_for(*ending),
+      state.iterations, objective_of(state), gap_of(extremes), executor_.seconds() - start};
   return {summary, std::move(state.sums), extremes, levels, state.noise<double>()};
 }
 
@@ -84,7 +102,9 @@ std::optional<Ending> DualSolver::solve_in_float(DualState& state, const SolverL
     const Ending ending =
         Decomposition<float>(state, limits, workspace<float>(), executor_).run(aim * limits.tol);
     if (ending == Ending::rounding || !recompute_extremes(state)) break;
-    if (ending != Ending::reached || meets(state, limits.tol)) return ending;
+    if (ending == Ending::reached && !meets(state, limits.tol)) continue;
+    if (!float_gives_objective(state)) recompute_all<double>(state);
+    return ending;
   }
   return std::nullopt;
 }
@@ -140,8 +160,12 @@ std::vector<double> DualSolver::sums_at(const DualProblem& problem, Indices posi
 
 template <class T>
 void DualSolver::recompute_all(DualState& state) {
-  const DualProblem& problem = state.problem;
+  DualProblem& problem = state.problem;
   state.sums = sums_at<T>(problem, first_indices(problem.size()));
+  if (std::exchange(problem.unit_is_spread, false)) {
+    const auto [lowest, highest] = std::minmax_element(state.sums.begin(), state.sums.end());
+    problem.unit = std::min(problem.unit, *highest - *lowest);
+  }
   state.travel = state.sensitivity = state.magnitude = 0;
   problem.for_each_variable([&](std::size_t v, std::size_t i, std::size_t /*group*/) {
     if (problem.values[v] != 0) state.record_change(v, i, problem.values[v]);

@@ -51,7 +51,9 @@ Survey survey_features(const MatrixView& x, std::span<const double> weights) {
   std::erase_if(present, [&](Index row) { return weight_of(row) == 0; });
 
   Survey survey;
-  survey.features = used_features(x, present);
+  const Execution unwatched;
+  Executor executor(unwatched);
+  survey.features = used_features(x, present, executor);
   survey.statistics.resize(survey.features.size());
   const FeatureIndex slots(survey.features);
   RowBuffer buffer;

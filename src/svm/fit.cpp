@@ -215,17 +215,17 @@ class Trainer {
 
   /// The solver saw w·(x - origin) + bias.
   void undo_centring() {
-    const Matrix weights = sum_linear_weights(parts_);
     const FeatureLayout& layout = packer_->layout();
-    RowBuffer buffer;
-    for (std::size_t m = 0; m < parts_.machines.size(); ++m) {
-      const Row w = weights.view().row(m, buffer);
+    if (std::all_of(layout.origin().begin(), layout.origin().end(),
+                    [](double x) { return x == 0; }))
+      return;
+    for_each_linear_weights(parts_, executor_, [&](std::size_t m, const Row& w) {
       for (std::size_t entry = 0; entry < w.values.size(); ++entry) {
         const Index slot = layout.slot_of(w.column(entry));
         if (slot < layout.width())
           parts_.machines[m].bias -= w.values[entry] * layout.origin()[slot];
       }
-    }
+    });
   }
 
   void summarise() {

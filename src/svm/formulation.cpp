@@ -22,7 +22,7 @@ void open_variable(DualProblem& problem, std::size_t v, double limit, double lin
 }
 
 /// Starts from the task's coefficients, rescaled to Σ|β| = `length` if that is given.
-void set_start(DualProblem& problem, const Task& task, const std::array<double, 2>& sums,
+void set_start(DualProblem& problem, const Task& task, const std::array<double, 2>& totals,
                std::optional<double> length = {}) {
   double present = 0;
   for (const double beta : task.start) present += std::abs(beta);
@@ -33,7 +33,8 @@ void set_start(DualProblem& problem, const Task& task, const std::array<double, 
       problem.values[v] = std::abs(value) >= std::abs(bound) * (1 - 1e-9) ? bound : value;
     });
   }
-  make_feasible(problem, sums);
+  problem.totals = totals;
+  make_feasible(problem);
 }
 
 DualProblem c_svc_problem(const Task& task, double c) {
@@ -78,6 +79,7 @@ DualProblem one_class_problem(const Task& task, double nu) {
   problem.upper = task.weights;
   const double total = nu * sum_of(task.weights);
   problem.unit = std::min(1.0, total);
+  problem.unit_is_spread = true;
   set_start(problem, task, {total, 0}, total);
   return problem;
 }
@@ -117,7 +119,7 @@ void check_bounded(const DualSolution& dual, const SvmOptions& options) {
 Solution solve_nu_svc(const Task& task, const SvmOptions& options, const SolverLimits& limits,
                       DualSolver& solver) {
   DualProblem problem = nu_svc_problem(task, options.nu);
-  const DualSolution dual = solver.solve(problem, limits);
+  DualSolution dual = solver.solve(problem, limits);
   double margin = (dual.levels[1] - dual.levels[0]) / 2;
   if (!(margin > dual.noise)) {
     if (dual.summary.reason <= StopReason::precision_limit) {
@@ -126,6 +128,7 @@ Solution solve_nu_svc(const Task& task, const SvmOptions& options, const SolverL
                   " is too small for classes that overlap this much: no margin is left. Raise nu"));
     }
     margin = 1;  // The fit was cut short before a margin appeared.
+    dual.summary.gap = HUGE_VAL;
   }
   return solution_of(problem, dual, (dual.levels[0] + dual.levels[1]) / 2, 1 / margin, margin);
 }

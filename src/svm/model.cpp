@@ -67,9 +67,12 @@ void check_finite(const OutputBlock& block, std::size_t outputs) {
 }  // namespace
 
 struct SvmModel::State {
-  explicit State(SvmParts fitted) : parts(std::move(fitted)) {
-    check_parts(parts);
-    if (parts.options.kernel.type == KernelType::linear) weights = sum_linear_weights(parts);
+  explicit State(SvmParts fitted) : parts(std::move(fitted)) { check_parts(parts); }
+
+  /// Call with the mutex held.
+  const Matrix& linear_weights(Executor& executor) const {
+    if (!weights) weights = sum_linear_weights(parts, executor);
+    return *weights;
   }
 
   /// Made by the first prediction, so that a model that is only saved never pays for it.
@@ -79,10 +82,11 @@ struct SvmModel::State {
     std::vector<double> biases;
     biases.reserve(parts.machines.size());
     for (const Machine& machine : parts.machines) biases.push_back(machine.bias);
-    const bool linear = parts.options.kernel.type == KernelType::linear;
-    return prepared.emplace((linear ? weights : parts.support_vectors).view(), parts.options.kernel,
-                            linear ? identity_terms(biases.size()) : terms_by_vector(parts), biases,
-                            executor);
+    const bool linear =
+        parts.options.kernel.type == KernelType::linear && linear_weights_pay(parts);
+    return prepared.emplace(
+        (linear ? linear_weights(executor) : parts.support_vectors).view(), parts.options.kernel,
+        linear ? identity_terms(biases.size()) : terms_by_vector(parts), biases, executor);
   }
 
   void evaluate(const MatrixView& x, Indices rows, Executor& executor,
@@ -106,8 +110,8 @@ struct SvmModel::State {
   }
 
   SvmParts parts;
-  Matrix weights;
   mutable std::mutex mutex;
+  mutable std::optional<Matrix> weights;
   mutable std::optional<KernelExpansion> prepared;
 };
 
@@ -167,7 +171,10 @@ std::vector<double> SvmModel::probabilities(const MatrixView& x, const Execution
 const Matrix& SvmModel::linear_weights() const {
   if (parts().options.kernel.type != KernelType::linear)
     throw OptionError("weights per feature need the linear kernel");
-  return state_->weights;
+  const Execution execution;
+  Executor executor(execution);
+  const std::lock_guard lock(state_->mutex);
+  return state_->linear_weights(executor);
 }
 
 std::optional<std::string> SvmModel::warning() const {

@@ -50,6 +50,7 @@ void couple_probabilities(const SvmParts& parts, const OutputBlock& block,
   std::vector<double> scratch(k);
 
   for (std::size_t column = 0; column < block.rows.size(); ++column) {
+    if (k > 2) block.executor.checkpoint();
     std::fill(q.begin(), q.end(), 0);
     for_each_pair(classes, [&](std::size_t machine, std::size_t first, std::size_t second) {
       const std::optional<Calibration>& curve = parts.machines[machine].calibration;

@@ -60,6 +60,43 @@ def test_a_point_far_from_all_others_gets_the_intercept():
     assert_array_equal(model.predict(far), int(model.intercept_[0] > 0))
 
 
+@pytest.mark.parametrize("classes", [2, 3])
+def test_labels_are_right_where_float_overflows(classes):
+    model = SVC(kernel="poly", degree=9, decision_function_shape="ovo").fit(
+        *blobs(300, classes, 1, 5)
+    )
+    far = np.random.RandomState(1).randn(2000, 5) * 1e4
+    assert_array_equal(model.predict(far), [model.predict(row[None])[0] for row in far])
+
+
+def test_a_rare_feature_may_be_a_timestamp():
+    X = scipy.sparse.random(300, 1000, 0.01, random_state=0).toarray()
+    X[:20, 0] = np.random.RandomState(0).randn(20)
+    y, offset = np.arange(300) % 2, np.outer(np.arange(300) < 20, np.arange(1000) == 0)
+    near, far = (
+        outputs(SVC(gamma=0.5).fit(Z, y), Z) for Z in (X + 20 * offset, X + 1.7e9 * offset)
+    )
+    assert_allclose(far, near, atol=1e-5)
+
+
+def test_the_nu_forms_do_not_depend_on_the_unit_of_the_features():
+    X, y = blobs(1100, d=5)
+    expected = outputs(NuSVC(kernel="linear").fit(X, y), X)
+    for unit in (1e-5, 1e6):
+        assert_allclose(
+            outputs(NuSVC(kernel="linear").fit(X * unit, y), X * unit), expected, atol=0.02
+        )
+    outliers = OneClassSVM(kernel="linear").fit_predict((X + 3) * 1e-5) == -1
+    assert outliers.mean() == pytest.approx(0.5, abs=0.01)
+
+
+def test_a_linear_model_of_many_classes_predicts_from_its_support_vectors():
+    X = scipy.sparse.random(600, 200_000, 5e-4, format="csr", random_state=np.random.default_rng(0))
+    model = SVC(kernel="linear", decision_function_shape="ovo").fit(X, np.arange(600) % 40)
+    expected = (X[:9] @ model.coef_.T).toarray() + model.intercept_
+    assert_allclose(model.decision_function(X[:9]), expected, atol=1e-12)
+
+
 def test_a_hard_margin_on_overlapping_classes_is_an_error():
     with pytest.raises(ValueError, match=r"not separable.*finite C"):
         SVC(kernel="linear", C=np.inf).fit(*blobs(s=1))

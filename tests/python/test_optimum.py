@@ -169,6 +169,14 @@ def test_a_warm_start_from_unrelated_data_is_harmless(name):
     assert_certified(model.fit(X[:150], y[:150]), X[:150], y[:150], 1e-9)
 
 
+@pytest.mark.parametrize("C", [1e8, 1e12])
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_a_warm_start_from_huge_coefficients_stays_feasible(C):
+    model = margent.SVC(kernel="linear", C=C, warm_start=True).fit(*blobs(1500, d=5))
+    X, y = blobs(1500, s=12, d=5)
+    assert_certified(model.fit(X, y), X, y, 1e-3)
+
+
 @pytest.mark.parametrize(
     ("limit", "reason"), [({"max_iter": 20}, "iteration"), ({"time_limit": 1e-9}, "time")]
 )
