@@ -47,11 +47,10 @@ FeatureLayout::FeatureLayout(const MatrixView& x, Indices rows, bool centre, dou
 
 void FeatureLayout::split_by_frequency(const MatrixView& x, Indices rows, double large,
                                        Executor& executor) {
-  std::vector<Index> features = used_features(x, rows, executor);
+  const std::vector<Index> features = used_features(x, rows, executor);
   const FeatureIndex used(features);
   std::vector<std::size_t> holders(features.size());
   std::vector<bool> is_large(features.size());
-  std::size_t entries = 0;
   RowBuffer buffer;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     executor.checkpoint_at(i);
@@ -61,24 +60,26 @@ void FeatureLayout::split_by_frequency(const MatrixView& x, Indices rows, double
       const Index place = used.find(row.column(entry));
       ++holders[place];
       if (std::abs(row.values[entry]) > large) is_large[place] = true;
-      ++entries;
     }
   }
   const bool few_are_large =
       std::count(is_large.begin(), is_large.end(), true) <= std::ptrdiff_t{always_plain_width};
-  // Among a handful of rows every feature is frequent, so one holder does not count.
-  const auto first_rare =
-      std::stable_partition(features.begin(), features.end(), [&](Index feature) {
-        return (holders[used.find(feature)] - 1) * panel_rarity >= rows.size() ||
-               (few_are_large && is_large[used.find(feature)]);
-      });
-  for (auto feature = features.begin(); feature != first_rare; ++feature)
-    entries -= holders[used.find(*feature)];
-
+  std::vector<Index> by_slot;
+  std::vector<Index> rare;
+  std::size_t entries = 0;
+  for (std::size_t place = 0; place < features.size(); ++place) {
+    // Among a handful of rows every feature is frequent, so one holder does not count.
+    const bool in_panel =
+        (holders[place] - 1) * panel_rarity >= rows.size() || (few_are_large && is_large[place]);
+    (in_panel ? by_slot : rare).push_back(features[place]);
+    if (!in_panel) entries += holders[place];
+  }
   plain_ = false;
-  slots_ = FeatureIndex(features);
-  origin_.resize(first_rare - features.begin());
-  rare_count_ = features.size() - width();
+  origin_.resize(by_slot.size());
+  rare_count_ = rare.size();
+  by_slot.insert(by_slot.end(), rare.begin(), rare.end());
+  executor.checkpoint();
+  slots_ = FeatureIndex(by_slot);
   rare_entries_ =
       static_cast<double>(entries) / static_cast<double>(std::max<std::size_t>(rows.size(), 1));
 }
