@@ -28,7 +28,7 @@ def dense(matrix: Any) -> Any:
 
 
 def kernel_values(model: Any, A: Any, B: Any) -> Any:
-    if model.kernel == "rbf" and not scipy.sparse.issparse(A) and A.shape[1] <= 64:
+    if model.kernel == "rbf" and not scipy.sparse.issparse(A) and A.shape[1] <= 100:
         return np.exp(-model._gamma * cdist(A, B, "sqeuclidean"))  # This cannot cancel.
     settings = {"gamma": model._gamma, "degree": model.degree, "coef0": model.coef0}
     return pairwise_kernels(A, B, metric=model.kernel, filter_params=True, **settings)
@@ -90,7 +90,9 @@ def _certify_machine(model: Any, sums: Any, beta: Any, targets: Any, weights: An
         limits, tube = model.C * weights, model.epsilon if kind == "SVR" else 0
         up = (targets - sums - tube, np.maximum(beta, 0), np.zeros_like(limits), limits)
         down = (targets - sums + tube, np.minimum(beta, 0), -limits, np.zeros_like(limits))
-        gap = _gap(*np.hstack([up, down])) if kind == "SVR" else max(_gap(*up), _gap(*down))
+        # Where NuSVR uses all that nu allows, the tube's width frees one side from the other.
+        apart = kind == "NuSVR" and length > model.nu * limits.sum() * (1 - 1e-9)
+        gap = max(_gap(*up), _gap(*down)) if apart else _gap(*np.hstack([up, down]))
         objective = quadratic - targets @ beta + tube * length
     excess = max(abs(beta.sum() - total), (np.abs(beta) - limits).max())
     if kind == "NuSVR":

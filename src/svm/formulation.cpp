@@ -9,6 +9,12 @@ double sum_of(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0);
 }
 
+/// Σ|β|
+double length_of(const std::vector<double>& betas) {
+  return std::accumulate(betas.begin(), betas.end(), 0.0,
+                         [](double sum, double beta) { return sum + std::abs(beta); });
+}
+
 /// With `sides` variables per sample, all fixed at zero.
 DualProblem blank_problem(const Task& task, std::size_t sides, bool separate_sums) {
   const std::vector<double> zeros(sides * task.rows.size());
@@ -24,8 +30,7 @@ void open_variable(DualProblem& problem, std::size_t v, double limit, double lin
 /// Starts from the task's coefficients, rescaled to Σ|β| = `length` if that is given.
 void set_start(DualProblem& problem, const Task& task, const std::array<double, 2>& totals,
                std::optional<double> length = {}) {
-  double present = 0;
-  for (const double beta : task.start) present += std::abs(beta);
+  const double present = length_of(task.start);
   if (present > 0) {
     problem.for_each_variable([&](std::size_t v, std::size_t i, std::size_t /*group*/) {
       const double value = task.start[i] * (length ? *length / present : 1);
@@ -143,13 +148,9 @@ Solution solve_one_class(const Task& task, const SvmOptions& options, const Solv
                      std::max(dual.levels[0], dual.extremes[0].highest) + 2 * dual.noise, 0);
 }
 
-}  // namespace
-
-Solution solve_task(const Task& task, const SvmOptions& options, const SolverLimits& limits,
-                    DualSolver& solver) {
-  if (options.type == SvmType::nu_svc) return solve_nu_svc(task, options, limits, solver);
-  if (options.type == SvmType::one_class) return solve_one_class(task, options, limits, solver);
-
+/// C-SVC and both regressions, whose solutions need no more than a bias.
+Solution solve_with_c(const Task& task, const SvmOptions& options, const SolverLimits& limits,
+                      DualSolver& solver) {
   const double centre = is_regressor(options.type) ? median_of(task.targets) : 0;
   DualProblem problem = is_regressor(options.type) ? regression_problem(task, options, centre)
                                                    : c_svc_problem(task, options.c);
@@ -159,6 +160,43 @@ Solution solve_task(const Task& task, const SvmOptions& options, const SolverLim
   const double level =
       problem.separate_sums ? (dual.levels[0] + dual.levels[1]) / 2 : dual.levels[0];
   return solution_of(problem, dual, centre + level, options.c);
+}
+
+/// If β does not need all of Σ|β| ≤ CνW, the two sides hide the rest in amounts that cancel, at
+/// the cost of β's digits. The tube then has no width, so ε-SVR gives the same solution cleanly.
+Solution solve_nu_svr(const Task& task, const SvmOptions& options, SolverLimits limits,
+                      DualSolver& solver) {
+  const double allowance = options.c * options.nu * sum_of(task.weights);
+  Solution first = solve_with_c(task, options, limits, solver);
+  if (first.summary.reason > StopReason::precision_limit ||
+      length_of(first.coefficients) > allowance * (1 - 1e-9))
+    return first;
+
+  SvmOptions no_tube = options;
+  no_tube.type = SvmType::epsilon_svr;
+  no_tube.epsilon = 0;
+  limits.max_iterations -= first.summary.iterations;
+  Solution second = solve_with_c({task.rows, task.targets, task.weights, first.coefficients},
+                                 no_tube, limits, solver);
+  second.summary.iterations += first.summary.iterations;
+  second.summary.seconds += first.summary.seconds;
+  return length_of(second.coefficients) <= allowance ? second : first;
+}
+
+}  // namespace
+
+Solution solve_task(const Task& task, const SvmOptions& options, const SolverLimits& limits,
+                    DualSolver& solver) {
+  switch (options.type) {
+    case SvmType::nu_svc:
+      return solve_nu_svc(task, options, limits, solver);
+    case SvmType::nu_svr:
+      return solve_nu_svr(task, options, limits, solver);
+    case SvmType::one_class:
+      return solve_one_class(task, options, limits, solver);
+    default:
+      return solve_with_c(task, options, limits, solver);
+  }
 }
 
 }  // namespace margent

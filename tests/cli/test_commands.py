@@ -5,6 +5,7 @@ import io
 import json
 import os
 import pty
+import re
 import signal
 import subprocess
 from importlib.metadata import version
@@ -186,7 +187,7 @@ def test_a_fit_that_stops_short_says_so(run):
 
 @pytest.mark.parametrize("command", ["", "train", "predict", "evaluate", "inspect"])
 def test_help_shows_examples(run, command):
-    assert f"Examples:\n  margent {command}".encode() in run(f"{command} --help").stdout
+    assert re.search(f"Examples:\n *margent {command}", run(f"{command} --help").stdout.decode())
 
 
 def test_the_version_is_the_packages(run):

@@ -13,7 +13,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 import margent
 from certificate import certify
-from samples import NAMES, blobs, data_for, outputs
+from samples import NAMES, blobs, data_for, outputs, wave
 
 KERNELS = [{"kernel": "rbf"}, {"kernel": "linear"}, {"kernel": "poly", "coef0": 1}]
 
@@ -56,6 +56,14 @@ def test_fitted_attributes_match_scikit_learn(name):
         assert_allclose(getattr(ours, attribute), getattr(theirs, attribute), atol=2e-3, rtol=1e-4)
     assert np.shape(ours.n_iter_) == np.shape(theirs.n_iter_)
     assert_allclose(outputs(ours, X), outputs(theirs, X), atol=2e-3, rtol=1e-4)
+
+
+@pytest.mark.parametrize("C", [100, 1e12, 1e20])
+def test_nu_svr_interpolates_when_it_has_room_to_spare(C):
+    X, y = wave(40)
+    model = margent.NuSVR(C=C, gamma=2).fit(X, y)
+    assert_certified(model, X, y, 1e-9)
+    assert_allclose(model.predict(X), y, atol=1e-9)
 
 
 def test_the_textbook_hard_margin():
