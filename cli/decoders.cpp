@@ -98,8 +98,9 @@ class Bzip2 final : public Codec {
 class Utf16 final : public Codec {
  public:
   Utf16() {
-    if (reinterpret_cast<std::intptr_t>(converter_) == -1)
+    if (reinterpret_cast<std::intptr_t>(converter_) == -1) {
       throw DataError("this system cannot read UTF-16; save the file as UTF-8");
+    }
   }
   ~Utf16() override { iconv_close(converter_); }
   Status step(Bytes& in, Bytes& out) override {
@@ -154,8 +155,9 @@ class Decoder {
     started_ = true;
     while (pending_.size() < longest_signature && fetch()) continue;
     for (const Format& format : formats) {
-      if (std::string_view(pending_.data(), pending_.size()).starts_with(format.signature))
+      if (std::string_view(pending_.data(), pending_.size()).starts_with(format.signature)) {
         format_ = &format;
+      }
     }
   }
 
@@ -181,13 +183,15 @@ class Decoder {
       if (!codec_ && !skip_padding()) break;
       if (!codec_) codec_ = format_->open();
       const Status status = codec_->step(pending_, room);
-      if (status == Status::damaged)
+      if (status == Status::damaged) {
         throw DataError(fmt::format("the {} data is damaged", format_->name));
+      }
       if (status == Status::complete) {
         codec_.reset();
       } else if (room.size() == buffer.size() && !fetch()) {
-        if (format_->marks_its_end || !pending_.empty())
+        if (format_->marks_its_end || !pending_.empty()) {
           throw DataError(fmt::format("the {} data is cut off", format_->name));
+        }
         break;
       }
     }

@@ -13,9 +13,10 @@ void use_names_as_labels(const Model& model, std::vector<double>& predictions) {
   for (double& prediction : predictions) {
     const std::string& name = class_name_of(model, prediction);
     const std::optional<double> label = parse<double>(name);
-    if (!label)
+    if (!label) {
       throw DataError(fmt::format(
           "the model has classes with names, such as '{}', and these labels are numbers", name));
+    }
     prediction = *label;
   }
 }

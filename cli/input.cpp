@@ -34,15 +34,17 @@ ByteSource open_input(const std::string& path) {
 }  // namespace
 
 DataError SampleFile::locate(const DataError& error) const {
-  if (const auto row = lines.size() == 1 ? 0 : error.row())
+  if (const auto row = lines.size() == 1 ? 0 : error.row()) {
     return DataError(fmt::format("{}, line {}: {}", name, lines.at(*row), error.cause()));
+  }
   return DataError(
       fmt::format("{}, lines {} to {}: {}", name, lines.front(), lines.back(), error.what()));
 }
 
 SampleFile read_samples(const std::string& path, const LibsvmOptions& options) {
-  if (options.precomputed && options.first_index == 0)
+  if (options.precomputed && options.first_index == 0) {
     throw OptionError("--first-index 0 does not apply to a precomputed kernel");
+  }
   return {read_libsvm(open_input(path), name_of_input(path), options), name_of_input(path)};
 }
 
@@ -86,8 +88,9 @@ Model read_model(const std::string& path) {
 }
 
 void check_one_reads_stdin(std::initializer_list<std::string_view> paths) {
-  if (std::count(paths.begin(), paths.end(), "-") > 1)
+  if (std::count(paths.begin(), paths.end(), "-") > 1) {
     throw OptionError("only one file can come from standard input");
+  }
 }
 
 }  // namespace margent::cli

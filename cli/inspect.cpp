@@ -22,8 +22,9 @@ void describe_options(const SvmOptions& options, Report& report) {
 void describe_classes(const Model& model, Report& report) {
   const SvmParts& parts = model.svm.parts();
   for (const double label : parts.classes) report["classes"].push_back(label_json(model, label));
-  if (parts.options.balance_classes || !parts.options.class_weights.empty())
+  if (parts.options.balance_classes || !parts.options.class_weights.empty()) {
     report["class_weights"] = parts.class_factors;
+  }
   report["probability"] = parts.options.probability;
 }
 
@@ -34,8 +35,9 @@ Report describe(const Model& model) {
   Report report;
   describe_options(parts.options, report);
   report["steps"] = Report::array();
-  for (const Step& step : model.steps)
+  for (const Step& step : model.steps) {
     report["steps"].push_back(fmt::format("{} scaling", name_of(std::get<Scaling>(step).type)));
+  }
   report["rows"] = parts.training_rows;
   report["features"] = parts.features;
   if (is_classifier(parts.options.type)) describe_classes(model, report);

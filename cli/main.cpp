@@ -20,8 +20,9 @@ enum ExitStatus { done = 0, failed = 1, bad_usage = 2, interrupted = 130 };
 CLI::Validator whole_number(std::uint64_t lowest, std::uint64_t highest) {
   const auto check = [=](std::string& text) {
     const std::optional<std::uint64_t> value = parse<std::uint64_t>(text);
-    if (!value || *value < lowest || *value > highest)
+    if (!value || *value < lowest || *value > highest) {
       return fmt::format("must be a whole number from {} to {}, got {}", lowest, highest, text);
+    }
     text = std::to_string(*value);
     return std::string();
   };
@@ -31,8 +32,9 @@ CLI::Validator whole_number(std::uint64_t lowest, std::uint64_t highest) {
 /// CLI11 would take an empty word, as from an unset shell variable, to mean the default.
 void refuse_empty_words(std::span<char* const> words) {
   for (std::size_t i = 1; i < words.size(); ++i) {
-    if (*words[i] == '\0')
+    if (*words[i] == '\0') {
       throw OptionError(fmt::format("the argument after {} is empty", words[i - 1]));
+    }
   }
 }
 

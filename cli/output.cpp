@@ -31,8 +31,9 @@ std::string line_of(const Report& value) {
   constexpr std::size_t longest = 30;
   if (!value.is_array()) return text_of(value);
   std::string line = value.empty() ? "none" : "";
-  for (std::size_t i = 0; i < std::min(value.size(), longest); ++i)
+  for (std::size_t i = 0; i < std::min(value.size(), longest); ++i) {
     line.append(i == 0 ? "" : ", ").append(text_of(value[i]));
+  }
   return value.size() > longest ? fmt::format("{} and {} more", line, value.size() - longest)
                                 : line;
 }
@@ -57,8 +58,9 @@ class SignalPause {
 }  // namespace
 
 void print_report(const Report& report, bool json) {
-  if (json)
+  if (json) {
     return write_output("-", report.dump(-1, ' ', false, Report::error_handler_t::replace) + '\n');
+  }
   std::size_t width = 0;
   for (const auto& item : report.items()) width = std::max(width, item.key().size());
   std::string text;
@@ -136,10 +138,12 @@ ProgressLine::ProgressLine(const CommonArguments& arguments, std::string activit
     if (progress.seconds < due) return true;
     due = progress.seconds + 0.1;
     std::string line = fmt::format("{} {:.1f} s", activity, progress.seconds);
-    if (progress.problems > 1)
+    if (progress.problems > 1) {
       line += fmt::format(", {} of {} class pairs", progress.problems_done, progress.problems);
-    if (progress.iterations > 0)
+    }
+    if (progress.iterations > 0) {
       line += fmt::format(", {} steps, gap {:.2g}", progress.iterations, progress.gap);
+    }
     fmt::print(stderr, "{}{}", clear_line, line);
     return true;
   };

@@ -32,8 +32,9 @@ std::vector<Extra> extras_for(const PredictArguments& arguments, const Model& mo
   if (arguments.probability) {
     Extra& extra =
         extras.emplace_back(Extra{"probabilities", {}, model.probabilities(x, execution)});
-    for (std::size_t c = 0; c < classes; ++c)
+    for (std::size_t c = 0; c < classes; ++c) {
       extra.names.push_back("probability_" + class_text(model, c));
+    }
   }
   if (arguments.decision_values) {
     Extra& extra =
@@ -72,8 +73,9 @@ void add_results(const Model& model, const std::vector<double>& predictions,
   for (const double prediction : predictions) list.push_back(label_json(model, prediction));
   for (const Extra& extra : extras) {
     Report& rows = report[extra.key];
-    for (std::size_t i = 0; i < predictions.size(); ++i)
+    for (std::size_t i = 0; i < predictions.size(); ++i) {
       rows.push_back(std::vector(extra.row(i).begin(), extra.row(i).end()));
+    }
   }
 }
 

@@ -63,8 +63,9 @@ void check_arguments(const TrainArguments& arguments) {
       throw OptionError(
           fmt::format("--scale must be auto, none, standard or minmax, got '{}'", scale));
     }
-    if (arguments.kernel == "precomputed")
+    if (arguments.kernel == "precomputed") {
       throw OptionError("--scale does not apply to --kernel precomputed");
+    }
   }
   if (arguments.output == "-" && (arguments.common.json || isatty(STDOUT_FILENO) != 0)) {
     throw OptionError(
@@ -79,16 +80,18 @@ std::vector<double> read_weights(const std::string& path, const SampleFile& samp
   if (path.empty()) return {};
   const SampleFile file = read_samples(path, {});
   file.with_locations([&] {
-    if (file.x.columns() > 0)
+    if (file.x.columns() > 0) {
       throw DataError("a file of weights must have one number on each line");
+    }
     check_weights(file.y, samples.y.size());
   });
   return file.y;
 }
 
 void check_indices(const SampleFile& samples) {
-  if (samples.row_with_zero && samples.first_index == 1)
+  if (samples.row_with_zero && samples.first_index == 1) {
     throw DataError(*samples.row_with_zero, "there is an index 0, though --first-index is 1");
+  }
   for (std::size_t row = 0; row < samples.serials.size(); ++row) {
     if (samples.serials[row] != static_cast<double>(row + 1)) {
       throw DataError(
@@ -120,8 +123,9 @@ std::vector<Step> prepare(const TrainArguments& arguments, SampleFile& samples,
 
 void suit_defaults_to_data(const TrainArguments& arguments, const SampleFile& samples,
                            std::span<const double> weights, SvmOptions& options) {
-  if (arguments.gamma == "auto")
+  if (arguments.gamma == "auto") {
     options.kernel.gamma = 1 / std::max(1.0, static_cast<double>(samples.x.columns()));
+  }
   if (!is_regressor(options.type) || arguments.scale == "none") return;
   const double unit = target_unit(samples.y, weights);
   if (unit == 1) return;
@@ -163,8 +167,9 @@ void train(const TrainArguments& arguments) {
   if (const auto warning = model.svm.warning()) warn(*warning);
   Report report = describe(model);
   report["seconds"] = model.svm.parts().summary.seconds;
-  if (arguments.common.json || (arguments.output != "-" && !arguments.common.quiet))
+  if (arguments.common.json || (arguments.output != "-" && !arguments.common.quiet)) {
     print_report(report, arguments.common.json);
+  }
 }
 
 }  // namespace margent::cli

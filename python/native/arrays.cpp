@@ -10,10 +10,12 @@ template <class Variant, class Array>
 Variant typed(const Array& array) {
   using First = std::variant_alternative_t<0, Variant>;
   using Second = std::variant_alternative_t<1, Variant>;
-  if (array.dtype() == nb::dtype<std::remove_cvref_t<decltype(*First())>>())
+  if (array.dtype() == nb::dtype<std::remove_cvref_t<decltype(*First())>>()) {
     return static_cast<First>(array.data());
-  if (array.dtype() == nb::dtype<std::remove_cvref_t<decltype(*Second())>>())
+  }
+  if (array.dtype() == nb::dtype<std::remove_cvref_t<decltype(*Second())>>()) {
     return static_cast<Second>(array.data());
+  }
   throw nb::type_error("values must be float32 or float64, and indices int32 or int64");
 }
 
@@ -36,14 +38,16 @@ Samples::Samples(nb::handle x) {
   const nb::object shape = x.attr("shape");
   rows_ = nb::cast<std::size_t>(shape[0]);
   columns_ = nb::cast<std::size_t>(shape[1]);
-  if (row_starts_.size() != rows_ + 1)
+  if (row_starts_.size() != rows_ + 1) {
     throw nb::value_error("X.indptr must have one more element than X has rows");
+  }
 }
 
 MatrixView Samples::view() const {
   const auto values = typed<MatrixView::Reals>(values_);
-  if (!row_starts_.is_valid())
+  if (!row_starts_.is_valid()) {
     return MatrixView::strided(values, rows_, columns_, values_.stride(0), values_.stride(1));
+  }
   return MatrixView::sparse(values, typed<MatrixView::Integers>(indices_),
                             std::min(values_.size(), indices_.size()),
                             typed<MatrixView::Integers>(row_starts_), rows_, columns_);

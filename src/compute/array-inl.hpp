@@ -82,8 +82,9 @@ inline double max_difference(const double* a, const double* b, double sign, std:
   const Tag<double> d;
   auto most = hn::Set(d, -std::numeric_limits<double>::infinity());
   std::size_t i = 0;
-  for (; i + lanes<double> <= count; i += lanes<double>)
+  for (; i + lanes<double> <= count; i += lanes<double>) {
     most = hn::Max(most, signed_difference(a + i, b + i, sign));
+  }
   double result = hn::GetLane(hn::MaxOfLanes(d, most));
   for (; i < count; ++i) result = std::max(result, sign * (a[i] - b[i]));
   return result;

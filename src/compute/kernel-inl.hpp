@@ -39,8 +39,9 @@ struct StoreConsumer {
   HWY_INLINE void take(std::size_t row, std::size_t column, const Vec<T>* values) {
     T* target = out[row] + column;
 #pragma GCC unroll 4
-    for (std::size_t v = 0; v < vectors; ++v)
+    for (std::size_t v = 0; v < vectors; ++v) {
       hn::StoreU(values[v], Tag<T>(), target + v * lanes<T>);
+    }
   }
   HWY_INLINE void finish(std::size_t /*column*/) {}
 };
@@ -59,13 +60,15 @@ struct SumConsumer {
   HWY_INLINE void take(std::size_t row, std::size_t /*column*/, const Vec<T>* values) {
     const auto weight = hn::Set(Tag<T>(), weights[row]);
 #pragma GCC unroll 4
-    for (std::size_t v = 0; v < vectors; ++v)
+    for (std::size_t v = 0; v < vectors; ++v) {
       partial[v] = hn::MulAdd(weight, values[v], partial[v]);
+    }
   }
   HWY_INLINE void finish(std::size_t column) {
 #pragma GCC unroll 4
-    for (std::size_t v = 0; v < vectors; ++v)
+    for (std::size_t v = 0; v < vectors; ++v) {
       add_to_doubles<T>(partial[v], sums + column + v * lanes<T>);
+    }
   }
 };
 
@@ -113,8 +116,9 @@ HWY_INLINE void consume_panel(const Products<T> in, Consumer& consumer) {
     for (std::size_t v = 0; v < vectors; ++v) {
       values[v] = hn::Load(d, in.values + row * panel_columns<T> + v * lanes<T>);
     }
-    for (std::size_t i = 0; i < in.fetch_per_row; i += 64 / sizeof(T))
+    for (std::size_t i = 0; i < in.fetch_per_row; i += 64 / sizeof(T)) {
       __builtin_prefetch(in.next_panel + row * in.fetch_per_row + i, 0, 2);
+    }
     if (in.rare != nullptr) {
 #pragma GCC unroll 4
       for (std::size_t v = 0; v < vectors; ++v) {
@@ -124,8 +128,9 @@ HWY_INLINE void consume_panel(const Products<T> in, Consumer& consumer) {
       }
     }
 #pragma GCC unroll 4
-    for (std::size_t v = 0; v < vectors; ++v)
+    for (std::size_t v = 0; v < vectors; ++v) {
       values[v] = activate<activation, T>(values[v], in.degree);
+    }
     consumer.take(row, in.column, values);
   }
   consumer.finish(in.column);
@@ -167,8 +172,9 @@ template <template <class, std::size_t> class Consumer, class T, class... Argume
 void run_chunk(const TileFormula& formula, const RowStrip<T>& rows, const ColumnChunk<T>& columns,
                T* const* rare, Arguments... arguments) {
   if (!columns.has_rare) rare = nullptr;
-  for (std::size_t row = 0; rare != nullptr && row < rows.count; ++row)
+  for (std::size_t row = 0; rare != nullptr && row < rows.count; ++row) {
     multiply_rare(rows, row, columns, rare[row]);
+  }
   for (std::size_t column = 0; column < columns.count; column += panel_columns<T>) {
     // A narrow tile makes the prediction of a single row up to four times cheaper.
     if (columns.count - column <= lanes<T>) {
@@ -229,8 +235,9 @@ void sum_rows(const T* const* rows, const T* weights, std::size_t count, std::si
       for (std::size_t row = first; row < last; ++row) {
         Vec<T> values[panel_vectors];
 #pragma GCC unroll 4
-        for (std::size_t v = 0; v < panel_vectors; ++v)
+        for (std::size_t v = 0; v < panel_vectors; ++v) {
           values[v] = hn::LoadU(Tag<T>(), rows[row] + column + v * lanes<T>);
+        }
         consumer.take(row, column, values);
       }
       consumer.finish(column);

@@ -40,8 +40,9 @@ Classes find_classes(std::span<const double> y, std::span<double> weights,
                      const std::map<double, double>& class_weights, bool balance) {
   const std::vector<double> labels = distinct_labels(y);
   const std::size_t count = labels.size();
-  if (count < 2)
+  if (count < 2) {
     throw DataError("a classifier needs at least two classes, but the labels have only one class");
+  }
   const auto class_of = [&](double label) -> std::size_t {
     return std::lower_bound(labels.begin(), labels.end(), label) - labels.begin();
   };

@@ -15,8 +15,9 @@ class DenseReader {
     const Row row = x.row(index, buffer_);
     if (row.dense) return row.values;
     spread_.assign(x.columns(), 0);
-    for (std::size_t entry = 0; entry < row.values.size(); ++entry)
+    for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
       spread_[row.column(entry)] = row.values[entry];
+    }
     return spread_;
   }
 

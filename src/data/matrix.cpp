@@ -63,8 +63,9 @@ std::span<const To> read_as(const Source& source, std::ptrdiff_t first, std::siz
 Row put_in_order(const Row& row, RowBuffer& buffer) {
   std::vector<std::pair<std::int32_t, double>> entries;
   entries.reserve(row.values.size());
-  for (std::size_t i = 0; i < row.values.size(); ++i)
+  for (std::size_t i = 0; i < row.values.size(); ++i) {
     entries.emplace_back(row.columns[i], row.values[i]);
+  }
   std::stable_sort(entries.begin(), entries.end(),
                    [](const auto& a, const auto& b) { return a.first < b.first; });
   buffer.columns.clear();

@@ -42,8 +42,9 @@ Moments row_moments(const Row& row, std::size_t columns, double shift) {
   };
   std::size_t entry = 0;
   for (; row.dense && entry + stripes <= columns; entry += stripes) {
-    for (std::size_t stripe = 0; stripe < stripes; ++stripe)
+    for (std::size_t stripe = 0; stripe < stripes; ++stripe) {
       add(stripe, row.values[entry + stripe]);
+    }
   }
   for (; entry < row.values.size(); ++entry) add(row.column(entry) % stripes, row.values[entry]);
 
@@ -96,8 +97,9 @@ void check_column(std::span<const double> values, std::size_t rows, std::string_
     throw DataError(message("each of the ", rows, " rows needs a ", what, ", got ", values.size()));
   }
   for (std::size_t i = 0; i < rows; ++i) {
-    if (!is_usable(values[i]))
+    if (!is_usable(values[i])) {
       throw DataError(i, message("the ", what, complaint_about(values[i])));
+    }
   }
 }
 

@@ -51,8 +51,9 @@ std::string ContainerWriter::finish(const Json& description) const {
 
 ContainerReader::ContainerReader(std::string_view bytes) {
   if (bytes.empty()) throw DataError("the model file is empty");
-  if (!signature.starts_with(bytes.substr(0, signature.size())))
+  if (!signature.starts_with(bytes.substr(0, signature.size()))) {
     throw DataError("this is not a margent model file");
+  }
   if (bytes.size() < envelope_size) throw DataError("the model file is cut off");
   const auto header = get<Header>(bytes, signature.size());
   const std::size_t content_size = bytes.size() - envelope_size;

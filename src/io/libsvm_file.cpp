@@ -36,8 +36,9 @@ class LineReader {
         unread_.remove_prefix(searched + 1);
         return line;
       }
-      if (!refill())
+      if (!refill()) {
         return unread_.empty() ? std::nullopt : std::optional(std::exchange(unread_, {}));
+      }
     }
   }
 
@@ -46,11 +47,13 @@ class LineReader {
     constexpr std::size_t read_size = 1 << 18;
     const std::size_t kept = unread_.size();
     if (ended_) return false;
-    if (kept > max_line_bytes)
+    if (kept > max_line_bytes) {
       throw DataError(
           message("the line is longer than the limit of ", max_line_bytes >> 20U, " MiB"));
-    if (unread_.data() != buffer_.data())
+    }
+    if (unread_.data() != buffer_.data()) {
       std::copy(unread_.begin(), unread_.end(), buffer_.begin());
+    }
     buffer_.resize(std::max(buffer_.size(), kept + read_size));
     const std::size_t count = source_({buffer_.data() + kept, read_size});
     unread_ = {buffer_.data(), kept + count};
@@ -73,18 +76,21 @@ class Collector {
   [[nodiscard]] bool empty() const { return data_.y.empty(); }
 
   void add(const LibsvmLine& line, std::size_t number) {
-    if (!line.label && !options_.labels_optional)
+    if (!line.label && !options_.labels_optional) {
       throw DataError("the line has no label before its features");
+    }
     std::span<const LibsvmLine::Feature> features = line.features;
     const bool has_zero = !features.empty() && features[0].index == 0;
     if (options_.precomputed) {
       data_.serials.push_back(has_zero ? features[0].value : NAN);
       features = features.subspan(has_zero ? 1 : 0);
     }
-    if (has_zero && !options_.precomputed && !data_.row_with_zero)
+    if (has_zero && !options_.precomputed && !data_.row_with_zero) {
       data_.row_with_zero = data_.y.size();
-    if (!features.empty())
+    }
+    if (!features.empty()) {
       data_.highest_index = std::max(data_.highest_index, features.back().index);
+    }
     for (const auto& [index, value] : features) {
       if (value == 0) continue;
       indices_.push_back(index);
@@ -100,8 +106,9 @@ class Collector {
     std::size_t columns = std::max<std::size_t>(
         options_.columns, std::max(0, data_.highest_index + 1 - data_.first_index));
     for (std::int32_t& index : indices_) index -= data_.first_index;
-    if (data_.row_with_zero && data_.first_index == 1)
+    if (data_.row_with_zero && data_.first_index == 1) {
       move_index_zero_to(static_cast<std::int32_t>(columns++));
+    }
     data_.x = Matrix::sparse(std::move(values_), std::move(indices_), std::move(starts_), columns);
     return std::move(data_);
   }

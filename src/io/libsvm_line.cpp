@@ -20,8 +20,9 @@ bool starts_with_blank(std::string_view text) {
 }
 
 void skip_blanks(std::string_view& text) {
-  while (!text.empty() && starts_with_blank(text))
+  while (!text.empty() && starts_with_blank(text)) {
     text.remove_prefix(is_blank(text[0]) ? 1 : no_break_space.size());
+  }
 }
 
 std::string_view first_word(std::string_view text) {
@@ -61,12 +62,14 @@ std::optional<double> take_number(std::string_view& text) {
 [[noreturn]] void reject_number(std::string_view what, std::string_view word,
                                 std::optional<double> value) {
   if (word.empty()) throw DataError(message(what, " is missing; is the file cut off?"));
-  if (value && std::isnan(*value))
+  if (value && std::isnan(*value)) {
     throw DataError(
         message(what, " is NaN (", quoted(word), "); every value must be a finite number"));
-  if (value)
+  }
+  if (value) {
     throw DataError(message(what, " is ", quoted(word),
                             "; every value must be finite, and within ±", max_magnitude));
+  }
   const bool comma = word.find(',') != std::string_view::npos;
   throw DataError(message(what, " must be a number, got ", quoted(word),
                           comma ? "; use a decimal point, and spaces between features" : ""));
@@ -102,8 +105,9 @@ LibsvmLine::Feature take_feature(std::string_view& text) {
   skip_blanks(text);  // LIBSVM itself reads "1: 0.5".
   const std::string_view number = text;
   const std::optional<double> value = take_number(text);
-  if (!value || !(std::abs(*value) <= max_magnitude))
+  if (!value || !(std::abs(*value) <= max_magnitude)) {
     reject_number(message("the value of feature ", index), first_word(number), value);
+  }
   return {static_cast<std::int32_t>(index), *value};
 }
 
@@ -113,8 +117,9 @@ void put_in_order(std::vector<LibsvmLine::Feature>& features) {
   std::sort(features.begin(), features.end(),
             [](const auto& a, const auto& b) { return a.index < b.index; });
   const auto repeat = std::adjacent_find(features.begin(), features.end(), out_of_order);
-  if (repeat != features.end())
+  if (repeat != features.end()) {
     throw DataError(message("feature index ", repeat->index, " is repeated"));
+  }
 }
 
 }  // namespace
@@ -122,8 +127,9 @@ void put_in_order(std::vector<LibsvmLine::Feature>& features) {
 bool parse_libsvm_line(std::string_view text, LibsvmLine& line) {
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   text = text.substr(0, text.find('#'));
-  if (text.find('\0') != std::string_view::npos)
+  if (text.find('\0') != std::string_view::npos) {
     throw DataError("this is binary data, not a LIBSVM text file");
+  }
   skip_blanks(text);
   if (text.empty()) return false;
 

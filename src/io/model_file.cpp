@@ -85,8 +85,9 @@ Json describe(const Matrix& matrix, ContainerWriter& writer) {
 
 Matrix matrix_from(const Json& json, ContainerReader& reader) {
   std::vector<double> values = reader.array<double>(json.at("values"));
-  if (!json.contains("indices"))
+  if (!json.contains("indices")) {
     return Matrix::dense(std::move(values), json.at("rows"), json.at("columns"));
+  }
   return Matrix::sparse(std::move(values), reader.array<std::int32_t>(json.at("indices")),
                         reader.array<std::int64_t>(json.at("row_starts")), json.at("columns"));
 }
@@ -96,9 +97,10 @@ Json describe(const Machine& machine, ContainerWriter& writer) {
             {"coefficients", writer.add(machine.coefficients)},
             {"bias", machine.bias},
             {"summary", describe(machine.summary)}};
-  if (machine.calibration)
+  if (machine.calibration) {
     json["calibration"] = {{"slope", machine.calibration->slope},
                            {"offset", machine.calibration->offset}};
+  }
   return json;
 }
 
@@ -106,9 +108,10 @@ Machine machine_from(const Json& json, ContainerReader& reader) {
   Machine machine{reader.array<std::uint32_t>(json.at("vectors")),
                   reader.array<double>(json.at("coefficients")), json.at("bias"), std::nullopt,
                   summary_from(json.at("summary"))};
-  if (json.contains("calibration"))
+  if (json.contains("calibration")) {
     machine.calibration =
         Calibration{json["calibration"].at("slope"), json["calibration"].at("offset")};
+  }
   return machine;
 }
 
@@ -124,16 +127,18 @@ Json describe(const SvmParts& parts, ContainerWriter& writer) {
             {"support_rows", writer.add(parts.support_rows)},
             {"support_per_class", parts.support_per_class},
             {"summary", describe(parts.summary)}};
-  for (const Machine& machine : parts.machines)
+  for (const Machine& machine : parts.machines) {
     json["machines"].push_back(describe(machine, writer));
+  }
   return json;
 }
 
 void expect_kind(const Json& json, std::string_view kind) {
   const auto found = json.at("kind").get<std::string>();
-  if (found != kind)
+  if (found != kind) {
     throw DataError(message("the model has a part of kind '", found,
                             "', which this margent does not know; upgrade margent"));
+  }
 }
 
 SvmModel svm_from(const Json& json, ContainerReader& reader) {
@@ -148,8 +153,9 @@ SvmModel svm_from(const Json& json, ContainerReader& reader) {
   parts.support_vectors = matrix_from(json.at("support_vectors"), reader);
   parts.support_rows = reader.array<std::uint32_t>(json.at("support_rows"));
   json.at("support_per_class").get_to(parts.support_per_class);
-  for (const Json& machine : json.at("machines"))
+  for (const Json& machine : json.at("machines")) {
     parts.machines.push_back(machine_from(machine, reader));
+  }
   parts.summary = summary_from(json.at("summary"));
   return SvmModel(std::move(parts));
 }
@@ -194,9 +200,10 @@ std::string to_bytes(const Model& model) {
             {"class_names", model.class_names},
             {"feature_names", model.feature_names},
             {"notes", model.notes}};
-  for (const Step& step : model.steps)
+  for (const Step& step : model.steps) {
     json["steps"].push_back(
         std::visit([&](const auto& kind) { return describe(kind, writer); }, step));
+  }
   json["learner"] = describe(model.svm.parts(), writer);
   return writer.finish(json);
 }

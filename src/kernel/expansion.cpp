@@ -85,8 +85,9 @@ const KernelExpansion::Packed<T>& KernelExpansion::packed(Executor& executor) co
       });
   packed.weights.assign(biases_.size() == 1 ? all.size() : 0, 0);
   for (std::size_t i = 0; i < packed.weights.size(); ++i) {
-    if (terms_.starts[i] < terms_.starts[i + 1])
+    if (terms_.starts[i] < terms_.starts[i + 1]) {
       packed.weights[i] = static_cast<T>(terms_.entries[terms_.starts[i]].value);
+    }
   }
   packed.strips = std::move(strips);
   return packed;
@@ -116,16 +117,19 @@ void KernelExpansion::run(const MatrixView& x, Indices rows, Executor& executor,
                               scratch.memory.reserve(packer_->chunk_elements(piece.size())),
                               scratch.chunk, scratch.packing, scratch.norms.data());
         sum_chunk(ops, vectors, stride, scratch, executor);
-        if constexpr (std::is_same_v<T, double>)
+        if constexpr (std::is_same_v<T, double>) {
           return consume({executor, piece, scratch.values.data(), stride});
+        }
 
         // A value that has overflowed says nothing, not even its sign.
         for (std::size_t output = 0; output < biases_.size(); ++output) {
-          for (double& value : std::span(scratch.values.data() + output * stride, piece.size()))
+          for (double& value : std::span(scratch.values.data() + output * stride, piece.size())) {
             value = std::abs(value) < HUGE_VAL ? value : NAN;
+          }
         }
-        for (double& norm : scratch.norms)
+        for (double& norm : scratch.norms) {
           norm = norm < 1e12 ? packer_->rounding(norm).sensitivity : HUGE_VAL;
+        }
         consume({executor, piece, scratch.values.data(), stride, output_errors_, scratch.norms});
       });
 }
@@ -149,8 +153,9 @@ void KernelExpansion::sum_chunk(const Ops& ops, const Packed<T>& vectors, std::s
     if (i % 32 == 31) executor.checkpoint();
   }
   for (std::size_t output = 0; outputs > 1 && output < outputs; ++output) {
-    for (std::size_t c = 0; c < scratch.chunk.count; ++c)
+    for (std::size_t c = 0; c < scratch.chunk.count; ++c) {
       values[output * stride + c] = spread[output * stride + c] + biases_[output];
+    }
   }
 }
 

@@ -58,8 +58,8 @@ void KernelMatrix<T>::focus(std::vector<Index> samples, std::size_t bytes) {
   const auto fitting =
       static_cast<std::size_t>(std::sqrt(static_cast<double>(bytes) / (3 * sizeof(double))));
   largest_gram_ = std::clamp<std::size_t>(fitting, 128, most_in_gram);
-  const std::size_t side =
-      std::min(largest_gram_, 2 * columns);  // A sample may have two variables.
+  // A sample may have two variables, and so two places.
+  const std::size_t side = std::min(largest_gram_, 2 * columns);
   const std::size_t gram_bytes = side * spread_stride<T>(side) * sizeof(T);
   gram_ = {gram_memory_.reserve(gram_bytes / sizeof(T)), 0};
 
@@ -121,8 +121,9 @@ void KernelMatrix<T>::copy_gram(Indices positions) {
   }
   std::vector<Index> fresh;
   std::vector<Index> kept;
-  for (Index i = 0; i < size; ++i)
+  for (Index i = 0; i < size; ++i) {
     (i < in_gram_.size() && in_gram_[i] == positions[i] ? kept : fresh).push_back(i);
+  }
   in_gram_.assign(positions.begin(), positions.end());
 
   constexpr std::size_t rows_per_task = 16;

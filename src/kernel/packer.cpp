@@ -195,8 +195,9 @@ double Packer::encode(const Ops& ops, const MatrixView& x, Index index, T* panel
       }
       const double value = row.values[entry] * factor_;
       norm += value * value;
-      if (slot != FeatureIndex::absent)
+      if (slot != FeatureIndex::absent) {
         rare.entries.push_back({static_cast<Index>(slot - width), static_cast<T>(value)});
+      }
     }
   }
   if (layout_.rare_count() > 0) rare.end_list();
@@ -252,8 +253,9 @@ void Packer::pack_columns(const Ops& ops, const MatrixView& x, Indices rows, T* 
   for (std::size_t first = 0; first < rows.size(); first += panel_columns) {
     const std::size_t count = std::min(panel_columns, rows.size() - first);
     for (std::size_t c = 0; c < count; ++c) {
-      if (first + c + prefetch_distance < rows.size())
+      if (first + c + prefetch_distance < rows.size()) {
         x.prefetch(rows[first + c + prefetch_distance]);
+      }
       const double norm =
           encode(ops, x, rows[first + c], staged + c * width, scratch.rare, scratch);
       chunk.offsets[first + c] = static_cast<T>(offset_for(norm));

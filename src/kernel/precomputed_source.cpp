@@ -24,8 +24,9 @@ class PrecomputedColumns final : public KernelColumns<T> {
     executor_.for_each_with<DenseReader>(
         rows.size(), threads_for(rows), [&](DenseReader& reader, std::size_t r) {
           const auto values = reader.read(gram_, rows[r]);
-          for (std::size_t c = 0; c < columns_.size(); ++c)
+          for (std::size_t c = 0; c < columns_.size(); ++c) {
             out[r][c] = static_cast<T>(values[columns_[c]]);
+          }
           std::fill(out[r] + columns_.size(), out[r] + round_up(columns_.size(), column_padding),
                     T{0});
         });
@@ -39,8 +40,9 @@ class PrecomputedColumns final : public KernelColumns<T> {
           const std::size_t end = std::min(columns_.size(), (part + 1) * share);
           for (std::size_t r = 0; r < rows.size(); ++r) {
             const auto values = reader.read(gram_, rows[r]);
-            for (std::size_t c = part * share; c < end; ++c)
+            for (std::size_t c = part * share; c < end; ++c) {
               sums[c] += weights[r] * values[columns_[c]];
+            }
             if (r % strip_rows == 0) executor_.checkpoint();
           }
         });

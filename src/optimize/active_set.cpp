@@ -86,8 +86,9 @@ class ActiveSet {
   /// Returns false if the variable was moving already.
   bool enter(Index j) {
     if (anchors_[block_.group[j]] == j ||
-        std::find(basis_.begin(), basis_.end(), j) != basis_.end())
+        std::find(basis_.begin(), basis_.end(), j) != basis_.end()) {
       return false;
+    }
     add(j, true);
     return true;
   }
@@ -105,8 +106,9 @@ class ActiveSet {
   /// Returns false if rounding has ruined the factor.
   bool find_direction() {
     direction_.resize(basis_.size());
-    for (std::size_t k = 0; k < basis_.size(); ++k)
+    for (std::size_t k = 0; k < basis_.size(); ++k) {
       direction_[k] = block_.scores[basis_[k]] - block_.scores[anchor_of(basis_[k])];
+    }
     const std::vector<double> residuals = direction_;
     factor_.solve(direction_);
     const double slope = ops_.dot(residuals.data(), direction_.data(), residuals.size());
@@ -125,8 +127,9 @@ class ActiveSet {
     ops_.doubles.sum_rows(rows.data(), direction_.data(), rows.size(), 0, response_.size(),
                           response_.data());
     double curvature = 0;
-    for (std::size_t k = 0; k < movers_.size(); ++k)
+    for (std::size_t k = 0; k < movers_.size(); ++k) {
       curvature += direction_[k] * response_[movers_[k]];
+    }
     downhill_length_ = curvature > 2 * slope ? slope / curvature : 1;
     return slope >= 0 && std::isfinite(curvature);
   }

@@ -30,8 +30,9 @@ struct Block {
 
   [[nodiscard]] GroupExtremes extremes() const {
     GroupExtremes found;
-    for (std::size_t i = 0; i < size(); ++i)
+    for (std::size_t i = 0; i < size(); ++i) {
       found[group[i]].include(scores[i], can_rise(i), can_fall(i));
+    }
     return found;
   }
 };

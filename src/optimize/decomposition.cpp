@@ -72,8 +72,9 @@ std::optional<Ending> Decomposition<T>::limit_reached(double gap, double target)
   // A problem that starts after the deadline still gets a round, so that it has some answer.
   if (state_.iterations > 0 && executor_.seconds() > limits_.deadline) return Ending::out_of_time;
   // β has grown so large that no solution could be told from none.
-  if (problem_.may_be_unbounded && state_.noise<double>() > std::max(1e-2, 16 * limits_.tol))
+  if (problem_.may_be_unbounded && state_.noise<double>() > std::max(1e-2, 16 * limits_.tol)) {
     return Ending::rounding;
+  }
   // Refinement cannot mend float errors that are as large as the margin itself.
   const double bearable = std::min(1000 * limits_.tol, std::max(gap, 1000 * target));
   if (std::is_same_v<T, float> && !(state_.noise<float>() < bearable)) return Ending::rounding;

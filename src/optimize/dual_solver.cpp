@@ -24,8 +24,9 @@ std::array<double, 2> levels_of(const DualState& state, const GroupExtremes& ext
     deviations[group] += state.score(v, i) - levels[group];
     ++counts[group];
   });
-  for (std::size_t group = 0; group < 2; ++group)
+  for (std::size_t group = 0; group < 2; ++group) {
     levels[group] += deviations[group] / std::max(1.0, counts[group]);
+  }
   return levels;
 }
 
@@ -71,8 +72,9 @@ DualSolution DualSolver::solve(DualProblem& problem, const SolverLimits& limits)
   if (!limits.polish && source_.allows_float()) ending = solve_in_float(state, limits);
   if (!ending) ending = solve_in_double(state, limits);
   // If β was once far larger than it is now, rounding has let its sum drift.
-  for (int repairs = 0; repairs < 3 && make_feasible(problem); ++repairs)
+  for (int repairs = 0; repairs < 3 && make_feasible(problem); ++repairs) {
     ending = solve_in_double(state, limits);
+  }
 
   const GroupExtremes extremes = extremes_of(state);
   const std::array<double, 2> levels = levels_of(state, extremes);
@@ -93,8 +95,9 @@ std::optional<Ending> DualSolver::solve_in_float(DualState& state, const SolverL
     return std::abs(linear) * epsilon<float> > 100 * limits.tol;
   };
   if (limits.tol < 1e-7 ||
-      std::any_of(state.problem.linear.begin(), state.problem.linear.end(), is_huge))
+      std::any_of(state.problem.linear.begin(), state.problem.linear.end(), is_huge)) {
     return std::nullopt;
+  }
 
   release<double>();
   recompute_all<float>(state);
@@ -117,13 +120,15 @@ Ending DualSolver::solve_in_double(DualState& state, const SolverLimits& limits)
                               .run(limits.polish ? 0 : 0.99 * limits.tol);
     const double carried_noise = state.noise<double>();
     if (!limits.polish && carried_noise < 1e-4 * limits.tol * state.problem.unit &&
-        meets(state, limits.tol))
+        meets(state, limits.tol)) {
       return ending;
+    }
     // The sums carry the error of every detour. Shed that, and go on if it was what held us back.
     recompute_all<double>(state);
     if (ending != Ending::reached || meets(state, limits.tol) ||
-        !(state.noise<double>() < carried_noise / 2))
+        !(state.noise<double>() < carried_noise / 2)) {
       return ending;
+    }
   }
 }
 

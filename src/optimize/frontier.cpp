@@ -25,8 +25,9 @@ void Frontier::load(std::vector<Index> samples) {
   samples_ = std::move(samples);
   sums_.assign(round_up(size(), column_padding), 0);
   taken_.assign(size(), 0);
-  for (std::size_t position = 0; position < size(); ++position)
+  for (std::size_t position = 0; position < size(); ++position) {
     sums_[position] = state_.sums[samples_[position]];
+  }
   for (Index side = 0; side < state_.problem.sides; ++side) {
     rise_[side].resize(size());
     fall_[side].resize(size());
@@ -35,8 +36,9 @@ void Frontier::load(std::vector<Index> samples) {
 }
 
 void Frontier::unload() {
-  for (std::size_t position = 0; position < size(); ++position)
+  for (std::size_t position = 0; position < size(); ++position) {
     state_.sums[samples_[position]] = sums_[position];
+  }
 }
 
 void Frontier::refresh(Member member) {

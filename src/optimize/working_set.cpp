@@ -6,8 +6,9 @@ void WorkingSet::restart() {
   members_.clear();
   for (Index side = 0; side < problem_.sides; ++side) {
     for (Index position = 0; position < frontier_.size(); ++position) {
-      if (problem_.is_free(frontier_.variable({position, side})))
+      if (problem_.is_free(frontier_.variable({position, side}))) {
         members_.push_back({position, side});
+      }
     }
   }
   by_age_ = first_indices(members_.size());

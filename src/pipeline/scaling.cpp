@@ -62,8 +62,9 @@ Survey survey_features(const MatrixView& x, std::span<const double> weights) {
     const Row row = x.row(i, buffer);
     rows += weight_of(i);
     for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
-      if (row.values[entry] != 0)
+      if (row.values[entry] != 0) {
         survey.statistics[slots.find(row.column(entry))].add(row.values[entry], weight_of(i));
+      }
     }
   }
   for (Statistics& feature : survey.statistics) {
@@ -124,8 +125,9 @@ Matrix scale_dense(const Scaling& scaling, const MatrixView& x, std::size_t colu
   for (std::size_t i = 0; i < x.rows(); ++i) {
     const Row row = x.row(i, buffer);
     double* copy = values.data() + i * columns;
-    for (std::size_t entry = 0; entry < row.values.size(); ++entry)
+    for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
       copy[row.column(entry)] = row.values[entry];
+    }
     for (std::size_t k = 0; k < scaling.features.size() && scaling.features[k] < columns; ++k) {
       double& value = copy[scaling.features[k]];
       value = (value - scaling.shifts[k]) / scaling.divisors[k];
@@ -182,9 +184,10 @@ void Scaling::validate() const {
       std::all_of(shifts.begin(), shifts.end(),
                   [](double shift) { return std::isfinite(shift); }) &&
       std::all_of(divisors.begin(), divisors.end(), [](double divisor) { return divisor > 0; });
-  if (!valid)
+  if (!valid) {
     throw DataError(
         "a scaling needs rising features, each with a finite shift and a positive divisor");
+  }
 }
 
 Matrix Scaling::apply(const MatrixView& x) const {

@@ -60,8 +60,9 @@ class CurveFit {
                         static_cast<double>(weights_.size());
     for (double& weight : weights_) weight /= std::min(1.0, mean);
     std::array<double, 2> totals{};
-    for (std::size_t i = 0; i < values_.size(); ++i)
+    for (std::size_t i = 0; i < values_.size(); ++i) {
       totals[task.targets[i] > 0 ? 1 : 0] += weights_[i];
+    }
     smoothed_ = {1 / (totals[0] + 2), (totals[1] + 1) / (totals[1] + 2)};
   }
 

@@ -18,8 +18,9 @@ constexpr std::size_t most_polished_rows = 1000;
 void check_data(const TrainingData& data, const SvmOptions& options) {
   if (data.x.rows() == 0) throw DataError("there are no samples to train on");
   if (data.x.columns() == 0) throw DataError("the samples have no features");
-  if (options.type != SvmType::one_class)
+  if (options.type != SvmType::one_class) {
     check_column(data.y, data.x.rows(), is_classifier(options.type) ? "label" : "target");
+  }
   check_weights(data.weights, data.x.rows());
 }
 
@@ -114,8 +115,9 @@ class Trainer {
                   [&](std::size_t machine, std::size_t first, std::size_t second) {
                     const std::size_t negatives = classes_.rows[first].size();
                     const std::size_t positives = classes_.rows[second].size();
-                    if (negatives > 0 && positives > 0)
+                    if (negatives > 0 && positives > 0) {
                       return jobs.push_back({machine, first, second, negatives + positives});
+                    }
                     parts_.machines[machine].bias = positives > 0 ? 1 : -1;
                   });
     std::stable_sort(jobs.begin(), jobs.end(),
@@ -205,8 +207,9 @@ class Trainer {
       const std::size_t before = parts_.support_rows.size();
       std::copy_if(rows.begin(), rows.end(), std::back_inserter(parts_.support_rows),
                    [&](Index row) { return number[row] != 0; });
-      if (classifies())
+      if (classifies()) {
         parts_.support_per_class.push_back(static_cast<Index>(parts_.support_rows.size() - before));
+      }
     }
     for (Index i = 0; i < parts_.support_rows.size(); ++i) number[parts_.support_rows[i]] = i;
     for (Machine& machine : parts_.machines) machine.vectors = gather(number, machine.vectors);
@@ -217,13 +220,15 @@ class Trainer {
   void undo_centring() {
     const FeatureLayout& layout = packer_->layout();
     if (std::all_of(layout.origin().begin(), layout.origin().end(),
-                    [](double x) { return x == 0; }))
+                    [](double x) { return x == 0; })) {
       return;
+    }
     for_each_linear_weights(parts_, executor_, [&](std::size_t m, const Row& w) {
       for (std::size_t entry = 0; entry < w.values.size(); ++entry) {
         const Index slot = layout.slot_of(w.column(entry));
-        if (slot < layout.width())
+        if (slot < layout.width()) {
           parts_.machines[m].bias -= w.values[entry] * layout.origin()[slot];
+        }
       }
     });
   }

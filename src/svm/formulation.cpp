@@ -44,8 +44,9 @@ void set_start(DualProblem& problem, const Task& task, const std::array<double, 
 
 DualProblem c_svc_problem(const Task& task, double c) {
   DualProblem problem = blank_problem(task, 1, false);
-  for (std::size_t i = 0; i < problem.size(); ++i)
+  for (std::size_t i = 0; i < problem.size(); ++i) {
     open_variable(problem, i, task.targets[i] * c * task.weights[i], task.targets[i]);
+  }
   set_start(problem, task, {0, 0});
   return problem;
 }
@@ -112,8 +113,9 @@ Solution solution_of(const DualProblem& problem, DualSolution dual, double bias,
 /// With C infinite and no solution, β grows until rounding error swamps the margin.
 void check_bounded(const DualSolution& dual, const SvmOptions& options) {
   if (std::isfinite(options.c) || dual.summary.reason != StopReason::precision_limit ||
-      dual.noise < 1e-6)
+      dual.noise < 1e-6) {
     return;
+  }
   throw DataError(
       is_classifier(options.type)
           ? "the classes are not separable with this kernel, so a hard margin has no solution; use "
@@ -169,8 +171,9 @@ Solution solve_nu_svr(const Task& task, const SvmOptions& options, SolverLimits 
   const double allowance = options.c * options.nu * sum_of(task.weights);
   Solution first = solve_with_c(task, options, limits, solver);
   if (first.summary.reason > StopReason::precision_limit ||
-      length_of(first.coefficients) > allowance * (1 - 1e-9))
+      length_of(first.coefficients) > allowance * (1 - 1e-9)) {
     return first;
+  }
 
   SvmOptions no_tube = options;
   no_tube.type = SvmType::epsilon_svr;

@@ -75,8 +75,9 @@ void for_each_linear_weights(const SvmParts& parts, Executor& executor,
   const FeatureIndex slots(features);
   const bool shift = parts.options.type != SvmType::one_class;
   double cycles = 0;
-  for (const Machine& machine : parts.machines)
+  for (const Machine& machine : parts.machines) {
     cycles += 8 * entries_of(machine, parts.support_vectors);
+  }
   executor.for_each_with<Adder>(
       parts.machines.size(), executor.threads_for(cycles), [&](Adder& adder, std::size_t m) {
         visit(m, adder.add_up(parts.machines[m], vectors, features, slots, shift));

@@ -49,8 +49,9 @@ void check_width(const SvmParts& parts, const MatrixView& x) {
                             x.rows(), ", ", parts.features, "), got (", x.rows(), ", ", x.columns(),
                             ")"));
   }
-  if (!x.is_sparse())
+  if (!x.is_sparse()) {
     throw DataError(message("the model takes ", parts.features, " features, got ", x.columns()));
+  }
 }
 
 void check_finite(const OutputBlock& block, std::size_t outputs) {
@@ -144,8 +145,9 @@ std::vector<double> SvmModel::decision_values(const MatrixView& x,
   return state_->tabulate(
       x, execution, machines, [&](const OutputBlock& block, std::span<double> table) {
         for (std::size_t c = 0; c < block.rows.size(); ++c) {
-          for (std::size_t m = 0; m < machines; ++m)
+          for (std::size_t m = 0; m < machines; ++m) {
             table[block.rows[c] * machines + m] = block.values[m * block.stride + c];
+          }
         }
       });
 }
@@ -160,8 +162,9 @@ std::vector<double> SvmModel::class_scores(const MatrixView& x, const Execution&
 }
 
 std::vector<double> SvmModel::probabilities(const MatrixView& x, const Execution& execution) const {
-  if (!parts().options.probability)
+  if (!parts().options.probability) {
     throw OptionError("this model was trained without the probability option");
+  }
   return state_->tabulate(x, execution, parts().classes.size(),
                           [&](const OutputBlock& block, std::span<double> table) {
                             couple_probabilities(parts(), block, table);
@@ -169,8 +172,9 @@ std::vector<double> SvmModel::probabilities(const MatrixView& x, const Execution
 }
 
 const Matrix& SvmModel::linear_weights() const {
-  if (parts().options.kernel.type != KernelType::linear)
+  if (parts().options.kernel.type != KernelType::linear) {
     throw OptionError("weights per feature need the linear kernel");
+  }
   const Execution execution;
   Executor executor(execution);
   const std::lock_guard lock(state_->mutex);

@@ -12,8 +12,9 @@ template <class Visit>
 void for_each_pair(std::size_t classes, Visit visit) {
   std::size_t machine = 0;
   for (std::size_t first = 0; first < classes; ++first) {
-    for (std::size_t second = first + 1; second < classes; ++second)
+    for (std::size_t second = first + 1; second < classes; ++second) {
       visit(machine++, first, second);
+    }
   }
 }
 

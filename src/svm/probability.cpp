@@ -14,12 +14,14 @@ void minimise_on_simplex(const std::vector<double>& q, std::vector<double>& p,
   for (int sweep = 0; sweep < 200; ++sweep) {
     const double total = std::accumulate(p.begin(), p.end(), 0.0);
     for (double& value : p) value /= total;
-    for (std::size_t i = 0; i < k; ++i)
+    for (std::size_t i = 0; i < k; ++i) {
       qp[i] = std::inner_product(p.begin(), p.end(), &q[i * k], 0.0);
+    }
     double pqp = std::inner_product(p.begin(), p.end(), qp.begin(), 0.0);
     if (std::all_of(qp.begin(), qp.end(),
-                    [&](double value) { return std::abs(value - pqp) < 1e-8; }))
+                    [&](double value) { return std::abs(value - pqp) < 1e-8; })) {
       return;
+    }
 
     double sum = 1;  // p is left unnormalised within a sweep.
     for (std::size_t i = 0; i < k; ++i) {
@@ -66,8 +68,9 @@ void couple_probabilities(const SvmParts& parts, const OutputBlock& block,
     });
     if (k > 2) minimise_on_simplex(q, p, scratch);
     const double total = std::accumulate(p.begin(), p.end(), 0.0);
-    for (std::size_t i = 0; i < k; ++i)
+    for (std::size_t i = 0; i < k; ++i) {
       probabilities[block.rows[column] * classes + present[i]] = std::max(0.0, p[i] / total);
+    }
   }
 }
 

@@ -36,15 +36,17 @@ void label_by_votes(const SvmParts& parts, const OutputBlock& block, std::span<d
     };
     for (std::size_t c = 0; c < count; ++c) outcome[c] = values[c] > error * row_errors[c] ? 1 : 0;
     tally(second, first);
-    for (std::size_t c = 0; c < count; ++c)
+    for (std::size_t c = 0; c < count; ++c) {
       outcome[c] = values[c] <= -error * row_errors[c] ? 1 : 0;
+    }
     tally(first, second);
   });
 
   for (std::size_t c = 0; c < count; ++c) {
     std::size_t leader = 0;
-    for (std::size_t k = 1; k < classes; ++k)
+    for (std::size_t k = 1; k < classes; ++k) {
       leader = wins[k * count + c] > wins[leader * count + c] ? k : leader;
+    }
     bool sure = true;
     for (std::size_t k = 0; k < classes; ++k) {
       const double most_wins = static_cast<double>(classes - 1) - losses[k * count + c];
@@ -72,8 +74,9 @@ void score_classes(std::size_t classes, const OutputBlock& block, std::span<doub
       confidence[first] -= value;
       confidence[second] += value;
     });
-    for (std::size_t k = 0; k < classes; ++k)
+    for (std::size_t k = 0; k < classes; ++k) {
       votes[k] += confidence[k] / (3 * (std::abs(confidence[k]) + 1));
+    }
   }
 }
 

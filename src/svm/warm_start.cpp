@@ -23,8 +23,9 @@ const Machine* machine_between(const SvmParts& parts, double first_label, double
 double factor_for(const Machine& machine, const SvmOptions& earlier, const SvmOptions& options) {
   const double ratio = options.c / earlier.c;
   if (!std::isnormal(ratio) || options.type == SvmType::nu_svc ||
-      options.type == SvmType::one_class)
+      options.type == SvmType::one_class) {
     return 1;
+  }
   const std::size_t bounded =
       std::count_if(machine.coefficients.begin(), machine.coefficients.end(),
                     [&](double beta) { return std::abs(beta) >= earlier.c; });
@@ -40,13 +41,15 @@ std::vector<double> earlier_coefficients(const SvmParts& earlier, const SvmOptio
   if (machine == nullptr) return {};
   const double factor = factor_for(*machine, earlier.options, options);
   std::unordered_map<Index, double> by_row;
-  for (std::size_t i = 0; i < machine->vectors.size(); ++i)
+  for (std::size_t i = 0; i < machine->vectors.size(); ++i) {
     by_row[earlier.support_rows[machine->vectors[i]]] = factor * machine->coefficients[i];
+  }
 
   std::vector<double> start(task.rows.size());
   for (std::size_t i = 0; i < start.size(); ++i) {
-    if (const auto found = by_row.find(task.rows[i]); found != by_row.end())
+    if (const auto found = by_row.find(task.rows[i]); found != by_row.end()) {
       start[i] = found->second;
+    }
   }
   return start;
 }

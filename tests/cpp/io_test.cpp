@@ -49,8 +49,9 @@ TEST(LibsvmFile, MutatedTextIsReadOrRefusedWithItsLine) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 3000; ++trial) {
     std::string text(untidy.substr(0, 1 + random() % untidy.size()));
-    for (int edit = 0; edit < 3; ++edit)
+    for (int edit = 0; edit < 3; ++edit) {
       text[random() % text.size()] = "0123456789:.e-+ \n#n,\xC2"[random() % 21];
+    }
     const std::string error = error_from<DataError>([&] { return read_text(text); });
     EXPECT_TRUE(error.starts_with("data.svm, line ") || error == "(nothing was thrown)") << error;
   }

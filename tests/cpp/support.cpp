@@ -66,8 +66,9 @@ double recomputed_gap(const SvmModel& model, const Sample& sample) {
   const SvmParts& parts = model.parts();
   const Machine& machine = parts.machines.at(0);
   std::vector<double> alpha(sample.y.size());
-  for (std::size_t k = 0; k < machine.vectors.size(); ++k)
+  for (std::size_t k = 0; k < machine.vectors.size(); ++k) {
     alpha[parts.support_rows[k]] = std::abs(machine.coefficients[k]);
+  }
   double highest = -HUGE_VAL;
   double lowest = HUGE_VAL;
   for (std::size_t i = 0; i < alpha.size(); ++i) {

@@ -51,8 +51,9 @@ TEST(Threads, CanShareOneNewModel) {
   std::vector<std::vector<double>> results(6);
   std::vector<std::thread> threads;
   threads.reserve(results.size());
-  for (std::vector<double>& result : results)
+  for (std::vector<double>& result : results) {
     threads.emplace_back([&] { result = model.predict(sample.x.view()); });
+  }
   for (std::thread& thread : threads) thread.join();
   EXPECT_EQ(results, std::vector(results.size(), expected));
 }
