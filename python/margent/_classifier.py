@@ -19,7 +19,7 @@ from ._parameters import flag, number, wants_probability
 def _encode(y: NDArray[Any]) -> Targets:
     """Numbers that a double holds exactly stand for themselves, and other labels are numbered."""
     if y.dtype.kind == "f" and not np.isfinite(y).all():
-        row = np.argmin(np.isfinite(y))
+        row = int(np.argmin(np.isfinite(y)))
         raise ValueError(f"row {row}: the label is {y[row]}; it must not be NaN or infinity")
     if y.dtype.kind == "O":
         is_text = [isinstance(label, str) for label in y]
