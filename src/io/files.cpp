@@ -100,9 +100,8 @@ void replace_file(const fs::path& path, std::string_view contents) {
       target.parent_path() / message(".margent-", std::random_device()(), ".tmp");
   const Descriptor file(draft, O_WRONLY | O_CREAT | O_EXCL);
   if (file.number() < 0) fail("write", path);
-  if (exists) {
-    fchmod(file.number(), status.st_mode & 07777U);
-  }  // Some file systems have no permissions.
+  // A failure is ignored, since some file systems have no permissions.
+  if (exists) fchmod(file.number(), status.st_mode & 07777U);
   if (!file.write_all(contents) || fsync(file.number()) != 0 ||
       rename(draft.c_str(), target.c_str()) != 0) {
     const int code = errno;
