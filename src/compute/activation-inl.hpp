@@ -25,6 +25,16 @@ using Vec = hn::Vec<Tag<T>>;
 template <class T>
 constexpr std::size_t lanes = hn::MaxLanes(Tag<T>());
 
+/// Not every target can fuse, so only portable arithmetic gives the same bits on all of them.
+enum class Arithmetic { fast, portable };
+
+/// a × b + c.
+template <Arithmetic arithmetic, class V>
+HWY_INLINE V mul_add(V a, V b, V c) {
+  if constexpr (arithmetic == Arithmetic::fast) return hn::MulAdd(a, b, c);
+  return hn::Add(hn::Mul(a, b), c);
+}
+
 /// Minimax coefficients of 2^f on [-½, ½], highest power first.
 template <class T>
 constexpr auto exp2_coefficients() {
@@ -47,7 +57,7 @@ constexpr auto exp2_coefficients() {
 
 /// 2^t for t up to about 100. The result stays far above the subnormals, which are slow to
 /// compute with on many processors.
-template <class T>
+template <class T, Arithmetic arithmetic>
 HWY_INLINE Vec<T> exp2(Vec<T> t) {
   const Tag<T> d;
   const hn::RebindToUnsigned<Tag<T>> bits;
@@ -62,18 +72,18 @@ HWY_INLINE Vec<T> exp2(Vec<T> t) {
   auto power = hn::Set(d, coefficients[0]);
 #pragma GCC unroll 16
   for (std::size_t i = 1; i < coefficients.size(); ++i) {
-    power = hn::MulAdd(power, fraction, hn::Set(d, coefficients[i]));
+    power = mul_add<arithmetic>(power, fraction, hn::Set(d, coefficients[i]));
   }
   const auto exponent = hn::ShiftLeft<fraction_bits>(hn::BitCast(bits, whole));
   return hn::BitCast(d, hn::Add(hn::BitCast(bits, power), exponent));
 }
 
 /// tanh t, with a small absolute error.
-template <class T>
+template <class T, Arithmetic arithmetic>
 HWY_INLINE Vec<T> tanh(Vec<T> t) {
   const Tag<T> d;
   const auto one = hn::Set(d, T{1});
-  const auto decay = exp2<T>(hn::Mul(hn::Abs(t), hn::Set(d, static_cast<T>(-2.8853900817779268))));
+  const auto decay = exp2<T, arithmetic>(hn::Mul(hn::Abs(t), hn::Set(d, static_cast<T>(-2.8853900817779268))));
   return hn::CopySign(hn::Div(hn::Sub(one, decay), hn::Add(one, decay)), t);
 }
 
@@ -89,11 +99,11 @@ HWY_INLINE Vec<T> power(Vec<T> base, int degree) {
   return result;
 }
 
-template <Activation activation, class T>
+template <Activation activation, class T, Arithmetic arithmetic = Arithmetic::fast>
 HWY_INLINE Vec<T> activate(Vec<T> t, int degree) {
-  if constexpr (activation == Activation::exp2) return exp2<T>(t);
+  if constexpr (activation == Activation::exp2) return exp2<T, arithmetic>(t);
   if constexpr (activation == Activation::power) return power<T>(t, degree);
-  if constexpr (activation == Activation::tanh) return tanh<T>(t);
+  if constexpr (activation == Activation::tanh) return tanh<T, arithmetic>(t);
   return t;
 }
 

@@ -90,47 +90,91 @@ inline double max_difference(const double* a, const double* b, double sign, std:
   return result;
 }
 
-inline std::size_t find_above(const double* a, const double* b, double sign, double threshold,
-                              std::size_t count, Index* found) {
-  const Tag<double> d;
+/// Lists the positions below `count`, a multiple of the lanes, that `mask_at` marks. The masks of
+/// 64 positions are joined, so that a search with few finds takes few unpredictable branches.
+template <class MaskAt>
+HWY_INLINE std::size_t find_marked(std::size_t count, Index* found, MaskAt mask_at) {
   std::size_t total = 0;
-  std::size_t i = 0;
-  for (; i + lanes<double> <= count; i += lanes<double>) {
-    std::uint8_t bits[8] = {};
-    hn::StoreMaskBits(d, hn::Gt(signed_difference(a + i, b + i, sign), hn::Set(d, threshold)),
-                      bits);
-    for (unsigned left = bits[0]; left != 0; left &= left - 1) {
-      found[total++] = static_cast<Index>(i + hwy::Num0BitsBelowLS1Bit_Nonzero32(left));
+  for (std::size_t first = 0; first < count; first += 64) {
+    std::uint64_t marks = 0;
+    for (std::size_t i = 0; i < std::min<std::size_t>(64, count - first); i += lanes<double>) {
+      std::uint8_t bits[8] = {};
+      hn::StoreMaskBits(Tag<double>(), mask_at(first + i), bits);
+      marks |= std::uint64_t{bits[0]} << i;
+    }
+    for (; marks != 0; marks &= marks - 1) {
+      found[total++] = static_cast<Index>(first + hwy::Num0BitsBelowLS1Bit_Nonzero64(marks));
     }
   }
-  for (; i < count; ++i) {
+  return total;
+}
+
+inline std::size_t find_above(const double* a, const double* b, double sign, double threshold,
+                              std::size_t count, Index* found) {
+  const std::size_t whole = count - count % lanes<double>;
+  std::size_t total = find_marked(whole, found, [&](std::size_t i) HWY_ATTR {
+    return hn::Gt(signed_difference(a + i, b + i, sign), hn::Set(Tag<double>(), threshold));
+  });
+  for (std::size_t i = whole; i < count; ++i) {
     if (sign * (a[i] - b[i]) > threshold) found[total++] = static_cast<Index>(i);
   }
   return total;
 }
 
-inline double dot(const double* a, const double* b, std::size_t count) {
-  const Tag<double> d;
-  constexpr std::size_t step = lanes<double>;
-  auto even = hn::Zero(d);
-  auto odd = hn::Zero(d);
-  std::size_t i = 0;
-  for (; i + 2 * step <= count; i += 2 * step) {
-    even = hn::MulAdd(hn::LoadU(d, a + i), hn::LoadU(d, b + i), even);
-    odd = hn::MulAdd(hn::LoadU(d, a + i + step), hn::LoadU(d, b + i + step), odd);
-  }
-  double sum = 0;
-  for (; i < count; ++i) sum += a[i] * b[i];
-  return sum + hn::GetLane(hn::SumOfLanes(d, hn::Add(even, odd)));
+inline std::size_t find_unequal(const double* a, const double* b, std::size_t count, Index* found) {
+  return find_marked(count, found, [&](std::size_t i) HWY_ATTR {
+    return hn::Ne(hn::LoadU(Tag<double>(), a + i), hn::LoadU(Tag<double>(), b + i));
+  });
 }
 
-inline void add_scaled(double factor, const double* x, double* y, std::size_t count) {
+/// Element i goes to partial sum i mod 16, whatever the vector width.
+template <Arithmetic arithmetic>
+double dot(const double* a, const double* b, std::size_t count) {
+  const Tag<double> d;
+  constexpr std::size_t stripes = 16;
+  constexpr std::size_t vectors = stripes / lanes<double>;
+  const std::size_t whole = count - count % stripes;
+  double sum = 0;
+  for (std::size_t i = whole; i < count; ++i) sum += a[i] * b[i];
+  if (whole == 0) return sum;
+
+  Vec<double> partial[vectors];
+#pragma GCC unroll 16
+  for (auto& vector : partial) vector = hn::Zero(d);
+  for (std::size_t i = 0; i < whole; i += stripes) {
+#pragma GCC unroll 16
+    for (std::size_t v = 0; v < vectors; ++v) {
+      const std::size_t at = i + v * lanes<double>;
+      partial[v] = mul_add<arithmetic>(hn::LoadU(d, a + at), hn::LoadU(d, b + at), partial[v]);
+    }
+  }
+  HWY_ALIGN double sums[stripes];
+#pragma GCC unroll 16
+  for (std::size_t v = 0; v < vectors; ++v) hn::Store(partial[v], d, sums + v * lanes<double>);
+#pragma GCC unroll 4
+  for (std::size_t half = stripes / 2; half > 0; half /= 2) {
+    for (std::size_t i = 0; i < half; ++i) sums[i] += sums[i + half];
+  }
+  return sum + sums[0];
+}
+
+template <Arithmetic arithmetic>
+void add_scaled(double factor, const double* x, double* y, std::size_t count) {
   const Tag<double> d;
   std::size_t i = 0;
   for (; i + lanes<double> <= count; i += lanes<double>) {
-    hn::StoreU(hn::MulAdd(hn::Set(d, factor), hn::LoadU(d, x + i), hn::LoadU(d, y + i)), d, y + i);
+    hn::StoreU(mul_add<arithmetic>(hn::Set(d, factor), hn::LoadU(d, x + i), hn::LoadU(d, y + i)), d,
+               y + i);
   }
   for (; i < count; ++i) y[i] += factor * x[i];
+}
+
+inline void shrink(double factor, double* x, std::size_t count) {
+  const Tag<double> d;
+  for (std::size_t i = 0; i < count; i += lanes<double>) {
+    const auto value = hn::Mul(hn::LoadU(d, x + i), hn::Set(d, factor));
+    hn::StoreU(hn::IfThenElseZero(hn::Gt(hn::Abs(value), hn::Set(d, 1e-200)), value), d, x + i);
+  }
 }
 
 }  // namespace margent::HWY_NAMESPACE

@@ -60,6 +60,35 @@ struct TileFormula {
   double gain = 1;
 };
 
+/// Points, which are samples that come and go singly, are stored this many to a panel.
+inline constexpr std::size_t point_panel = 16;
+/// Arrays with an element per point are padded to this.
+inline constexpr std::size_t point_padding = 32;
+
+/// How a feature of x and of a stored point y combine.
+enum class Comparison {
+  squares,    ///< ((y - x) factor)²
+  absolutes,  ///< |(y - x) factor|
+  products    ///< (y - shift) factor × (x - shift) factor
+};
+
+/// value(x, y) = activation(gain × (Σ comparisons + extra[y]) + offset), within ±`largest_value`.
+/// Swapping x and y changes no bit.
+struct PointFormula {
+  static constexpr double largest_value = 1e100;
+
+  Comparison comparison = Comparison::squares;
+  Activation activation = Activation::identity;
+  std::size_t width = 0;
+  const double* x = nullptr;
+  const double* shifts = nullptr;
+  const double* factors = nullptr;
+  const double* extra = nullptr;  ///< May be null, or the output itself.
+  double gain = 1;
+  double offset = 0;
+  int degree = 1;
+};
+
 /// Up to `strip_rows` samples.
 template <class T>
 struct RowStrip {

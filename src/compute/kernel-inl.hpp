@@ -46,7 +46,7 @@ struct StoreConsumer {
   HWY_INLINE void finish(std::size_t /*column*/) {}
 };
 
-template <class T, std::size_t vectors>
+template <class T, std::size_t vectors, Arithmetic arithmetic>
 struct SumConsumer {
   const T* weights;
   double* sums;
@@ -61,7 +61,7 @@ struct SumConsumer {
     const auto weight = hn::Set(Tag<T>(), weights[row]);
 #pragma GCC unroll 4
     for (std::size_t v = 0; v < vectors; ++v) {
-      partial[v] = hn::MulAdd(weight, values[v], partial[v]);
+      partial[v] = mul_add<arithmetic>(weight, values[v], partial[v]);
     }
   }
   HWY_INLINE void finish(std::size_t column) {
@@ -71,6 +71,9 @@ struct SumConsumer {
     }
   }
 };
+
+template <class T, std::size_t vectors>
+using FastSumConsumer = SumConsumer<T, vectors, Arithmetic::fast>;
 
 template <class T, std::size_t vectors>
 struct SpreadConsumer {
@@ -211,7 +214,7 @@ void store_kernel(const TileFormula& formula, const RowStrip<T>& rows,
 template <class T>
 void sum_kernel(const TileFormula& formula, const RowStrip<T>& rows, const ColumnChunk<T>& columns,
                 const T* weights, double* sums, Buffer<T>& scratch) {
-  run_chunk<SumConsumer>(formula, rows, columns, rare_scratch(columns, scratch).data(), weights,
+  run_chunk<FastSumConsumer>(formula, rows, columns, rare_scratch(columns, scratch).data(), weights,
                          sums);
 }
 
@@ -223,7 +226,7 @@ void spread_kernel(const TileFormula& formula, const RowStrip<T>& rows,
                             terms.starts.data() + first, terms.entries.data(), sums, stride);
 }
 
-template <class T>
+template <class T, Arithmetic arithmetic>
 void sum_rows(const T* const* rows, const T* weights, std::size_t count, std::size_t begin,
               std::size_t end, double* sums) {
   // Few rows at a time, so that the hardware prefetcher can follow them all.
@@ -231,7 +234,7 @@ void sum_rows(const T* const* rows, const T* weights, std::size_t count, std::si
   for (std::size_t first = 0; first < count; first += group) {
     const std::size_t last = std::min(count, first + group);
     for (std::size_t column = begin; column < end; column += panel_columns<T>) {
-      SumConsumer<T, panel_vectors> consumer(weights, sums);
+      SumConsumer<T, panel_vectors, arithmetic> consumer(weights, sums);
       for (std::size_t row = first; row < last; ++row) {
         Vec<T> values[panel_vectors];
 #pragma GCC unroll 4

@@ -7,6 +7,7 @@
 #include <bit>
 #include <cstdlib>
 #include <string_view>
+#include <utility>
 
 #include "base/message.hpp"
 
@@ -27,6 +28,7 @@
 #include "compute/array-inl.hpp"
 #include "compute/kernel-inl.hpp"
 #include "compute/pairs-inl.hpp"
+#include "compute/points-inl.hpp"
 // clang-format on
 
 namespace margent::HWY_NAMESPACE {
@@ -34,9 +36,17 @@ namespace margent::HWY_NAMESPACE {
 template <class T>
 constexpr TypedOps<T> typed_ops{panel_columns<T>, shift_and_scale<T>, transpose<T>,
                                 store_kernel<T>,  sum_kernel<T>,      spread_kernel<T>,
-                                sum_rows<T>,      optimize_pairs<T>};
+                                sum_rows<T, Arithmetic::fast>, optimize_pairs<T, Arithmetic::fast>};
 
-constexpr Ops ops{typed_ops<float>, typed_ops<double>, max_difference, find_above, dot, add_scaled};
+template <Arithmetic arithmetic>
+constexpr ArrayOps array_ops{max_difference, find_above, dot<arithmetic>, add_scaled<arithmetic>,
+                             sum_rows<double, arithmetic>};
+
+static_assert(point_padding % panel_columns<double> == 0);
+constexpr std::pair ops{Ops{array_ops<Arithmetic::fast>, typed_ops<float>, typed_ops<double>},
+                        PortableOps{array_ops<Arithmetic::portable>,
+                                    optimize_pairs<double, Arithmetic::portable>, compare_points,
+                                    find_unequal, shrink, portable_exp2}};
 
 }  // namespace margent::HWY_NAMESPACE
 
@@ -44,9 +54,11 @@ constexpr Ops ops{typed_ops<float>, typed_ops<double>, max_difference, find_abov
 namespace margent {
 namespace {
 
+using Tables = std::pair<Ops, PortableOps>;
+
 struct Target {
   std::string_view name;
-  const Ops* ops;
+  const Tables* ops;
   bool supported;
 };
 
@@ -67,17 +79,7 @@ auto targets() {
 #endif
 }
 
-}  // namespace
-
-std::vector<std::string> instruction_sets() {
-  std::vector<std::string> names;
-  for (const Target& target : targets()) {
-    if (target.supported) names.emplace_back(target.name);
-  }
-  return names;
-}
-
-const Ops& ops_for(const Execution& execution) {
+const Tables& tables_for(const Execution& execution) {
   std::string_view wanted = execution.instruction_set;
   const char* setting = std::getenv("MARGENT_SIMD");
   if (wanted.empty() && setting != nullptr) wanted = setting;
@@ -89,6 +91,22 @@ const Ops& ops_for(const Execution& execution) {
   }
   throw OptionError(
       message("the instruction set must be one of ", choices, " on this CPU, got '", wanted, "'"));
+}
+
+}  // namespace
+
+std::vector<std::string> instruction_sets() {
+  std::vector<std::string> names;
+  for (const Target& target : targets()) {
+    if (target.supported) names.emplace_back(target.name);
+  }
+  return names;
+}
+
+const Ops& ops_for(const Execution& execution) { return tables_for(execution).first; }
+
+const PortableOps& portable_ops_for(const Execution& execution) {
+  return tables_for(execution).second;
 }
 
 }  // namespace margent

@@ -1,7 +1,8 @@
 // The hot loops, as tables of functions: one table for each instruction set.
 //
 // Every loop gives a column the same bits whatever other columns it is run with. That is why
-// neither the thread count nor the batch can change a result.
+// neither the thread count nor the batch can change a result. The portable loops go further, and
+// give the same bits on every instruction set.
 #pragma once
 
 #include <cstddef>
@@ -37,6 +38,15 @@ struct PairProblem {
   T least_curvature = 0;
 };
 
+/// Takes up to `limit` steps, and fewer once no group's gap exceeds `tol`. Returns how many.
+template <class T>
+using OptimizePairs = std::uint64_t (*)(const PairProblem<T>&, T tol, std::uint64_t limit);
+
+/// sums[c] += Σ weights[r] rows[r][c], for c from `begin` to `end`, both padded.
+template <class T>
+using SumRows = void (*)(const T* const* rows, const T* weights, std::size_t count,
+                         std::size_t begin, std::size_t end, double* sums);
+
 template <class T>
 struct TypedOps {
   std::size_t panel_columns;
@@ -61,18 +71,12 @@ struct TypedOps {
                         const Lists<double>& terms, std::size_t first, T* sums, std::size_t stride,
                         Buffer<T>& scratch);
 
-  /// sums[c] += Σ weights[r] rows[r][c], for c from `begin` to `end`, both padded.
-  void (*sum_rows)(const T* const* rows, const T* weights, std::size_t count, std::size_t begin,
-                   std::size_t end, double* sums);
-
-  /// Takes up to `limit` steps, and fewer once no group's gap exceeds `tol`. Returns how many.
-  std::uint64_t (*optimize_pairs)(const PairProblem<T>&, T tol, std::uint64_t limit);
+  SumRows<T> sum_rows;
+  OptimizePairs<T> optimize_pairs;
 };
 
-struct Ops {
-  TypedOps<float> floats;
-  TypedOps<double> doubles;
-
+/// Loops over plain arrays of doubles.
+struct ArrayOps {
   /// The largest sign × (a[i] - b[i]), or -infinity if `count` is 0.
   double (*max_difference)(const double* a, const double* b, double sign, std::size_t count);
 
@@ -85,6 +89,13 @@ struct Ops {
   /// y += factor × x.
   void (*add_scaled)(double factor, const double* x, double* y, std::size_t count);
 
+  SumRows<double> sum_rows;
+};
+
+struct Ops : ArrayOps {
+  TypedOps<float> floats;
+  TypedOps<double> doubles;
+
   template <class T>
   [[nodiscard]] const TypedOps<T>& of() const {
     if constexpr (std::is_same_v<T, float>) {
@@ -95,7 +106,24 @@ struct Ops {
   }
 };
 
+/// No multiplication is fused with an addition, and no sum's order depends on the vector width.
+struct PortableOps : ArrayOps {
+  OptimizePairs<double> optimize_pairs;
+
+  /// Fills `out` with the value of each of `count` points, a multiple of `point_padding`.
+  void (*compare_points)(const PointFormula&, const double* panels, std::size_t count, double* out);
+
+  /// Writes each i with a[i] ≠ b[i] to `found`, and returns how many. `count` is padded.
+  std::size_t (*find_unequal)(const double* a, const double* b, std::size_t count, Index* found);
+
+  /// x *= factor, with 0 in place of results that near the subnormals. `count` is padded.
+  void (*shrink)(double factor, double* x, std::size_t count);
+
+  double (*exp2)(double t);
+};
+
 /// The table that `execution` asks for. Throws `OptionError` if this CPU cannot run it.
 const Ops& ops_for(const Execution& execution);
+const PortableOps& portable_ops_for(const Execution& execution);
 
 }  // namespace margent

@@ -13,12 +13,13 @@ HWY_BEFORE_NAMESPACE();
 namespace margent::HWY_NAMESPACE {
 
 /// Finds where the largest of a run of vectors is. Each value's lowest bits are replaced by its
-/// position, so one maximum carries both. Values within a part in a thousand or so tie.
+/// position, so one maximum carries both. Values within a part in a thousand or so tie. The number
+/// of bits does not depend on the vector width.
 template <class T>
 class ArgMax {
  public:
   HWY_INLINE explicit ArgMax(std::size_t count)
-      : mask_(std::bit_ceil(count) - 1),
+      : mask_(std::bit_ceil(std::max<std::size_t>(count, 16)) - 1),
         positions_(hn::Iota(Bits(), 0)),
         best_(hn::Set(Tag<T>(), -unreachable<T>)) {}
 
@@ -44,7 +45,7 @@ class ArgMax {
 
 /// Lowers each score by step × (row_i - row_j), and returns the variable of `group` with the
 /// highest score among those that can rise.
-template <class T>
+template <Arithmetic arithmetic, class T>
 HWY_INLINE std::size_t update_and_find_riser(const PairProblem<T>& p, int group, T step,
                                              const T* row_i, const T* row_j) {
   const Tag<T> d;
@@ -54,7 +55,7 @@ HWY_INLINE std::size_t update_and_find_riser(const PairProblem<T>& p, int group,
   ArgMax<T> highest(count);
   for (std::size_t k = 0; k < count; k += lanes<T>) {
     const auto slope = hn::Sub(hn::Load(d, row_i + k), hn::Load(d, row_j + k));
-    const auto score = hn::NegMulAdd(hn::Set(d, step), slope, hn::Load(d, scores + k));
+    const auto score = mul_add<arithmetic>(hn::Set(d, -step), slope, hn::Load(d, scores + k));
     hn::Store(score, d, scores + k);
     highest.take(hn::Add(score, hn::Load(d, barrier + k)));
   }
@@ -77,6 +78,7 @@ HWY_INLINE std::size_t find_faller(const PairProblem<T>& p, int group, std::size
   for (std::size_t k = 0; k < count; k += lanes<T>) {
     const auto score = hn::Add(hn::Load(d, p.scores + k), hn::Load(d, barrier + k));
     const auto difference = hn::Max(hn::Sub(score_i, score), hn::Zero(d));
+    // Doubling is exact, so this has the same bits whether or not it is fused.
     const auto curvature = hn::NegMulAdd(hn::Set(d, T{2}), hn::Load(d, row + k),
                                          hn::Add(diagonal_i, hn::Load(d, p.diagonal + k)));
     widest = hn::Max(widest, difference);
@@ -104,13 +106,13 @@ HWY_INLINE double move_pair(const PairProblem<T>& p, int group, std::size_t i, s
 }
 
 /// With two groups the steps alternate between them.
-template <class T>
+template <class T, Arithmetic arithmetic>
 std::uint64_t optimize_pairs(const PairProblem<T>& problem, T tol, std::uint64_t limit) {
   const PairProblem<T> p = problem;  // A copy that no store can alias.
   std::uint64_t steps = 0;
   int group = 0;
   int groups_settled = 0;
-  std::size_t i = update_and_find_riser(p, group, T{0}, p.diagonal, p.diagonal);
+  std::size_t i = update_and_find_riser<arithmetic>(p, group, T{0}, p.diagonal, p.diagonal);
   while (steps < limit && groups_settled < p.groups) {
     std::size_t j = find_faller(p, group, i, tol);
     double step = 0;
@@ -123,7 +125,7 @@ std::uint64_t optimize_pairs(const PairProblem<T>& problem, T tol, std::uint64_t
       ++groups_settled;
     }
     group = p.groups - 1 - group;
-    i = update_and_find_riser(p, group, static_cast<T>(step), p.gram.row(i), p.gram.row(j));
+    i = update_and_find_riser<arithmetic>(p, group, static_cast<T>(step), p.gram.row(i), p.gram.row(j));
   }
   return steps;
 }

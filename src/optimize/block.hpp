@@ -18,6 +18,11 @@ struct Block {
   std::vector<double> upper;
   std::vector<std::uint8_t> group;
 
+  void reserve(std::size_t count) {
+    resize(count);
+    resize(0);
+  }
+
   void resize(std::size_t count) {
     for (std::vector<double>* array : {&scores, &values, &lower, &upper}) array->resize(count);
     group.resize(count);

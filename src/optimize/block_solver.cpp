@@ -1,59 +1,98 @@
 #include "optimize/block_solver.hpp"
 
 #include "kernel/rounding.hpp"
-#include "optimize/active_set.hpp"
 
 namespace margent {
+namespace {
+
+constexpr std::size_t pair_arrays = 6;
+
+/// What the active-set method costs, in pair steps: to factor the free variables, and for a step.
+std::uint64_t factoring_effort(std::size_t size, std::size_t free) {
+  return free * free * (free + 160) / (16 * (size + 64));
+}
+std::uint64_t newton_effort(std::size_t free) { return 8 + free; }
+
+template <class T>
+std::size_t free_variables(const Block<T>& block) {
+  std::size_t free = 0;
+  for (std::size_t i = 0; i < block.size(); ++i) free += block.can_rise(i) & block.can_fall(i);
+  return free;
+}
+
+}  // namespace
+
 template <class T>
 BlockSolver<T>::BlockSolver(Executor& executor)
-    : executor_(executor), ops_(ops_for(executor.execution())) {}
+    : executor_(&executor),
+      ops_(ops_for(executor.execution())),
+      optimize_pairs_(ops_for(executor.execution()).of<T>().optimize_pairs) {}
+
+template <class T>
+BlockSolver<T>::BlockSolver(std::size_t capacity, const ArrayOps& ops,
+                            OptimizePairs<T> optimize_pairs)
+    : ops_(ops), optimize_pairs_(optimize_pairs), active_set_({capacity, ops, nullptr}) {
+  arrays_.reserve(pair_arrays * spread_stride<T>(capacity));
+}
 
 // The number of pair steps that cost about as much as the active-set method would. That depends on
 // the rank of the free variables' kernel, which is known only once the method has run. Where it is
 // low, pairs leave far more variables free than the solution needs, so they should give way soon.
 template <class T>
-std::uint64_t BlockSolver<T>::patience_for(const Block<T>& block) const {
-  std::size_t free = 0;
-  for (std::size_t i = 0; i < block.size(); ++i) free += block.can_rise(i) && block.can_fall(i);
-  if (rank_ && 2 * free > 3 * *rank_) return block.size() / 2 + 1;
-  const std::uint64_t steps = block.size() * (10 + free / 8) * (1 + free / 512);
+std::uint64_t BlockSolver<T>::patience_for(std::size_t size, std::size_t free) const {
+  if (rank_ && 2 * free > 3 * *rank_) return size / 2 + 1;
+  const std::uint64_t steps = size * (10 + free / 8) * (1 + free / 512);
   // Leaving float also costs a pass over all the data, so float waits longer.
   return std::is_same_v<T, float> ? 4 * steps : steps;
 }
 
 template <class T>
-BlockOutcome BlockSolver<T>::solve(Block<T>& block, double tol, std::uint64_t limit) {
+BlockOutcome BlockSolver<T>::solve(Block<T>& block, double tol, std::uint64_t limit,
+                                   std::uint64_t effort) {
   // Pairs are chosen on the leading bits of the scores, so each stage only cuts the gap this much
   // before the scores are centred again.
   constexpr double stage_factor = 0.02;
   const std::uint64_t steps_per_stage = 1 + 10'000'000 / (block.size() + 256);
+  const std::uint64_t most = std::min(limit, effort);
 
-  BlockOutcome outcome;
-  while (outcome.steps < limit) {
+  std::uint64_t steps = 0;
+  while (steps < most) {
     const GroupExtremes extremes = block.extremes();
     const double gap = gap_of(extremes);
     if (!(gap > tol)) break;
-    const std::uint64_t patience = patience_for(block);
-    if (outcome.steps >= patience) {
-      if constexpr (std::is_same_v<T, double>) {
-        const ActiveSetOutcome finish =
-            solve_by_active_set(block, tol, limit - outcome.steps, executor_);
-        outcome.steps += finish.steps;
-        rank_ = finish.rank;
-      } else {
-        outcome.needs_double = true;
-      }
-      break;
+    const std::size_t free = free_variables(block);
+    // Pairs get half of a limited effort, and all of it if the rest would buy no Newton steps.
+    const std::uint64_t least = factoring_effort(block.size(), free) + 4 * newton_effort(free);
+    const std::uint64_t patience =
+        effort - steps < least ? most : std::min(patience_for(block.size(), free), effort / 2);
+    if (steps >= patience) {
+      const BlockOutcome rest = step_active_set(block, free, tol, limit - steps, effort - steps);
+      return {steps + rest.steps, steps + rest.effort, rest.needs_double};
     }
-    const std::uint64_t allowed =
-        std::min({limit - outcome.steps, patience - outcome.steps, steps_per_stage});
-    const std::uint64_t steps =
-        step_pairs(block, extremes, std::max(tol, stage_factor * gap), allowed);
-    if (steps == 0) break;
-    outcome.steps += steps;
-    executor_.checkpoint();
+    const std::uint64_t taken = step_pairs(block, extremes, std::max(tol, stage_factor * gap),
+                                           std::min({most - steps, patience - steps, steps_per_stage}));
+    if (taken == 0) break;
+    steps += taken;
+    if (executor_ != nullptr) executor_->checkpoint();
   }
-  return outcome;
+  return {steps, steps};
+}
+
+template <class T>
+BlockOutcome BlockSolver<T>::step_active_set(Block<T>& block, std::size_t free, double tol,
+                                             std::uint64_t limit, std::uint64_t effort) {
+  if constexpr (std::is_same_v<T, double>) {
+    if (!active_set_ || active_set_->capacity() < block.size()) {
+      active_set_.emplace(block.size(), ops_, executor_);
+    }
+    const std::uint64_t factoring = factoring_effort(block.size(), free);
+    const ActiveSetOutcome outcome =
+        active_set_->solve(block, tol, std::min(limit, (effort - factoring) / newton_effort(free)));
+    rank_ = outcome.rank;
+    return {outcome.steps, factoring + outcome.steps * newton_effort(free)};
+  } else {
+    return {.needs_double = true};
+  }
 }
 
 template <class T>
@@ -61,7 +100,7 @@ std::uint64_t BlockSolver<T>::step_pairs(Block<T>& block, const GroupExtremes& e
                                          std::uint64_t limit) {
   const std::size_t size = block.size();
   const std::size_t length = spread_stride<T>(size);
-  T* scores = arrays_.reserve(6 * length);
+  T* scores = arrays_.reserve(pair_arrays * length);
   T* diagonal = scores + length;
   T* rise = scores + 2 * length;
   T* fall = scores + 4 * length;
@@ -95,7 +134,7 @@ std::uint64_t BlockSolver<T>::step_pairs(Block<T>& block, const GroupExtremes& e
                                block.upper.data(),
                                least_curvature};
 
-  const std::uint64_t steps = ops_.of<T>().optimize_pairs(problem, static_cast<T>(tol), limit);
+  const std::uint64_t steps = optimize_pairs_(problem, static_cast<T>(tol), limit);
   for (std::size_t i = 0; i < size; ++i) block.scores[i] = scores[i] + centres[block.group[i]];
   return steps;
 }

@@ -5,7 +5,7 @@
 
 namespace margent {
 
-Cholesky::Cholesky(std::size_t capacity, const Ops& ops)
+Cholesky::Cholesky(std::size_t capacity, const ArrayOps& ops)
     : ops_(ops), stride_(spread_stride<double>(capacity)) {
   upper_.reserve(capacity * stride_);
 }
@@ -47,6 +47,10 @@ void Cholesky::remove(std::size_t variable) {
 
 void Cholesky::solve(std::span<double> x) const {
   forward(x);
+  backward(x);
+}
+
+void Cholesky::backward(std::span<double> x) const {
   for (std::size_t i = size_; i-- > 0;) {
     x[i] = (x[i] - ops_.dot(row(i) + i + 1, x.data() + i + 1, size_ - i - 1)) / row(i)[i];
   }

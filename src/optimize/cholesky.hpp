@@ -11,7 +11,7 @@ namespace margent {
 
 class Cholesky {
  public:
-  Cholesky(std::size_t capacity, const Ops& ops);
+  Cholesky(std::size_t capacity, const ArrayOps& ops);
 
   [[nodiscard]] std::size_t size() const { return size_; }
   void clear() { size_ = 0; }
@@ -28,10 +28,17 @@ class Cholesky {
   /// Replaces x by H⁻¹x.
   void solve(std::span<double> x) const;
 
+  /// Replaces x by R⁻¹x, which completes a `solve` after `forward`.
+  void backward(std::span<double> x) const;
+
+  /// For saving and restoring: the entries of R from the diagonal on, and the number of variables.
+  [[nodiscard]] std::span<double> entries(std::size_t i) { return {row(i) + i, size_ - i}; }
+  void resize(std::size_t size) { size_ = size; }
+
  private:
   [[nodiscard]] double* row(std::size_t i) const { return upper_.data() + i * stride_; }
 
-  const Ops& ops_;
+  const ArrayOps& ops_;
   std::size_t stride_;
   std::size_t size_ = 0;
   Buffer<double> upper_;
