@@ -2,7 +2,7 @@
 include(CMakePackageConfigHelpers)
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/margent")
-install(TARGETS margent EXPORT margentTargets)
+install(TARGETS margent margent_c EXPORT margentTargets)
 install(DIRECTORY include/margent TYPE INCLUDE)
 install(EXPORT margentTargets NAMESPACE margent:: DESTINATION "${package_folder}")
 write_basic_package_version_file(margentConfigVersion.cmake COMPATIBILITY SameMinorVersion)

@@ -4,11 +4,13 @@ margent_require(json HEADER nlohmann/json.hpp APT nlohmann-json3-dev BREW nlohma
 margent_require(xxhash HEADER xxhash.h APT libxxhash-dev BREW xxhash CONDA xxhash)
 find_package(Threads REQUIRED)
 
+set(c_api_sources c_api/learner.cpp c_api/model.cpp c_api/predictor.cpp c_api/status.cpp)
 add_library(
   margent
   base/buffer.cpp
   base/executor.cpp
   base/names.cpp
+  ${c_api_sources}
   compute/ops.cpp
   data/classes.cpp
   data/feature_index.cpp
@@ -20,12 +22,35 @@ add_library(
   io/libsvm_file.cpp
   io/libsvm_line.cpp
   io/model_file.cpp
+  io/online_file.cpp
+  io/online_state.cpp
   kernel/expansion.cpp
   kernel/feature_layout.cpp
   kernel/kernel_matrix.cpp
   kernel/packed_source.cpp
   kernel/packer.cpp
   kernel/precomputed_source.cpp
+  online/adaptive_learner.cpp
+  online/committee.cpp
+  online/core.cpp
+  online/engine.cpp
+  online/kept_points.cpp
+  online/knn_learner.cpp
+  online/linear_voter.cpp
+  online/live_block.cpp
+  online/live_solver.cpp
+  online/memory.cpp
+  online/metric.cpp
+  online/online.cpp
+  online/options.cpp
+  online/points.cpp
+  online/prequential.cpp
+  online/projection.cpp
+  online/reduction.cpp
+  online/row_store.cpp
+  online/scaler.cpp
+  online/svm_learner.cpp
+  online/variables.cpp
   optimize/active_set.cpp
   optimize/block_solver.cpp
   optimize/cholesky.cpp
@@ -56,11 +81,32 @@ target_include_directories(
   PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
          "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
   PRIVATE .)
+# What a C program must also link.
+set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(FILTER cxx_runtime INCLUDE REGEX "c\\+\\+|^m$")
+list(JOIN cxx_runtime " -l" cxx_runtime_flags)
+set(MARGENT_RUNTIME_FLAGS "-l${cxx_runtime_flags}" PARENT_SCOPE)
 target_link_libraries(
   margent
   PUBLIC Threads::Threads
+  INTERFACE "$<$<LINK_LANGUAGE:C>:${cxx_runtime}>"
   PRIVATE "$<BUILD_INTERFACE:margent_highway>" "$<BUILD_INTERFACE:margent_json>"
           "$<BUILD_INTERFACE:margent_xxhash>")
+
+# The C interface alone as a shared library, for engines that load plug-ins.
+add_library(margent_c SHARED ${c_api_sources})
+add_library(margent::c ALIAS margent_c)
+target_include_directories(
+  margent_c
+  PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+         "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
+  PRIVATE .)
+target_link_libraries(margent_c PRIVATE "$<BUILD_INTERFACE:margent>")
+target_link_options(margent_c PRIVATE
+                    "$<$<PLATFORM_ID:Linux>:LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/margent_c.map>")
+set_target_properties(margent_c PROPERTIES EXPORT_NAME c EXCLUDE_FROM_ALL ${MARGENT_BUILD_PYTHON}
+                                           INSTALL_RPATH "$ORIGIN")
+
 set_target_properties(
-  margent PROPERTIES VERSION ${PROJECT_VERSION}
-                     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  margent margent_c PROPERTIES VERSION ${PROJECT_VERSION}
+                               SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

@@ -62,18 +62,27 @@ HWY_INLINE Vec<T> exp2(Vec<T> t) {
   const Tag<T> d;
   const hn::RebindToUnsigned<Tag<T>> bits;
   constexpr int fraction_bits = std::numeric_limits<T>::digits - 1;
-  constexpr auto coefficients = exp2_coefficients<T>();
+  static constexpr auto coefficients = exp2_coefficients<T>();
 
   t = hn::Max(t, hn::Set(d, std::is_same_v<T, float> ? T{-90} : T{-900}));
   // Adding 1.5 × 2^fraction_bits rounds t to a whole number and leaves that in the low bits.
   const auto rounder = hn::Set(d, static_cast<T>(3ULL << (fraction_bits - 1)));
   const auto whole = hn::Add(t, rounder);
   const auto fraction = hn::Sub(t, hn::Sub(whole, rounder));
-  auto power = hn::Set(d, coefficients[0]);
+  const auto horner = [&](std::size_t first, std::size_t stride, Vec<T> x) HWY_ATTR {
+    auto sum = hn::Set(d, coefficients[first]);
 #pragma GCC unroll 16
-  for (std::size_t i = 1; i < coefficients.size(); ++i) {
-    power = mul_add<arithmetic>(power, fraction, hn::Set(d, coefficients[i]));
-  }
+    for (std::size_t i = first + stride; i < coefficients.size(); i += stride) {
+      sum = mul_add<arithmetic>(sum, x, hn::Set(d, coefficients[i]));
+    }
+    return sum;
+  };
+  // Unfused, one chain is too long to keep the processor busy, so even and odd powers go apart.
+  static_assert(arithmetic == Arithmetic::fast || coefficients.size() % 2 == 1);
+  const auto square = hn::Mul(fraction, fraction);
+  const auto power = arithmetic == Arithmetic::fast
+                         ? horner(0, 1, fraction)
+                         : mul_add<arithmetic>(horner(1, 2, square), fraction, horner(0, 2, square));
   const auto exponent = hn::ShiftLeft<fraction_bits>(hn::BitCast(bits, whole));
   return hn::BitCast(d, hn::Add(hn::BitCast(bits, power), exponent));
 }

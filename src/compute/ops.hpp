@@ -36,6 +36,8 @@ struct PairProblem {
   const double* lower = nullptr;
   const double* upper = nullptr;
   T least_curvature = 0;
+  /// Each step is this many times the one to the minimum on its line. From 1 to under 2.
+  T overshoot = 1;
 };
 
 /// Takes up to `limit` steps, and fewer once no group's gap exceeds `tol`. Returns how many.

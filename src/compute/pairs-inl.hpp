@@ -95,7 +95,8 @@ HWY_INLINE double move_pair(const PairProblem<T>& p, int group, std::size_t i, s
   const double room_i = p.upper[i] - p.values[i];
   const double room_j = p.values[j] - p.lower[j];
   const double step =
-      std::min({static_cast<double>((p.scores[i] - p.scores[j]) / curvature), room_i, room_j});
+      std::min(static_cast<double>((p.scores[i] - p.scores[j]) * p.overshoot / curvature),
+               std::min(room_i, room_j));
   p.values[i] = step == room_i ? p.upper[i] : p.values[i] + step;
   p.values[j] = step == room_j ? p.lower[j] : p.values[j] - step;
   p.rise_barrier[group][i] = step == room_i ? -unreachable<T> : 0;

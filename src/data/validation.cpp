@@ -7,15 +7,14 @@
 #include "base/message.hpp"
 
 namespace margent {
-namespace {
-
-bool is_usable(double value) { return std::abs(value) <= max_magnitude; }
 
 std::string complaint_about(double value) {
   if (std::isnan(value)) return " is NaN; every value must be a finite number";
   if (std::isinf(value)) return " is infinity; every value must be a finite number";
   return message(" is ", value, ", too large: the limit is ±", max_magnitude);
 }
+
+namespace {
 
 struct Moments {
   double count = 0;

@@ -1,7 +1,9 @@
 // Checks on the numbers that a fit or a prediction is given.
 #pragma once
 
+#include <cmath>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "base/executor.hpp"
@@ -11,6 +13,11 @@ namespace margent {
 
 /// Larger values are refused, so that their squares and products can be summed in double.
 inline constexpr double max_magnitude = 1e100;
+
+inline bool is_usable(double value) { return std::abs(value) <= max_magnitude; }
+
+/// What is wrong with a value that is not usable, to follow its name.
+std::string complaint_about(double value);
 
 /// Throws a `DataError` that names the first value of the row that is not finite or is too large.
 void check_row(const Row& row, std::size_t index);

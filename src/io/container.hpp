@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/message.hpp"
+#include "margent/files.hpp"
 
 namespace margent {
 
@@ -24,6 +25,25 @@ std::string element_name() {
   const char whole = std::is_signed_v<T> ? 'i' : 'u';
   return message(std::is_floating_point_v<T> ? 'f' : whole, 8 * sizeof(T));
 }
+
+inline std::string text_of(const Json& description) {
+  return description.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+// These four neither allocate nor throw.
+
+std::size_t container_size(std::string_view description, std::size_t arrays_size);
+/// `out` has the container's whole size. Returns where the arrays go.
+char* begin_container(std::span<char> out, std::string_view description);
+void seal_container(std::span<char> out);
+
+struct Contents {
+  const char* damage = nullptr;
+  std::uint64_t newer_version = 0;
+  std::string_view description = {};  ///< Empty after either of those.
+  std::string_view arrays = {};
+};
+Contents open_container(std::string_view bytes);
 
 class ContainerWriter {
  public:
@@ -52,6 +72,7 @@ class ContainerReader {
   explicit ContainerReader(std::string_view bytes);
 
   [[nodiscard]] const Json& description() const { return description_; }
+  [[nodiscard]] std::string_view arrays() const { return arrays_; }
 
   template <class T>
   std::vector<T> array(const Json& reference) {
@@ -73,5 +94,27 @@ class ContainerReader {
   std::string_view arrays_;
   std::size_t taken_ = 0;
 };
+
+/// Runs `read`, and turns what it finds wrong with a description into a `DataError`.
+template <class Read>
+auto read_description(Read read) {
+  try {
+    return read();
+  } catch (const Json::exception& error) {
+    throw DataError(message("the model is not valid: ", error.what()));
+  } catch (const OptionError& error) {
+    throw DataError(message("the model is not valid: ", error.what()));
+  }
+}
+
+/// Runs `parse` on the file's bytes, and names the file in any `DataError`.
+template <class Parse>
+auto parse_file(const std::filesystem::path& path, Parse parse) {
+  try {
+    return parse(read_file(path));
+  } catch (const DataError& error) {
+    throw DataError(message(path.string(), ": ", error.what()));
+  }
+}
 
 }  // namespace margent

@@ -142,6 +142,9 @@ void expect_kind(const Json& json, std::string_view kind) {
 }
 
 SvmModel svm_from(const Json& json, ContainerReader& reader) {
+  if (json.at("kind") == "online") {
+    throw DataError("this is the saved state of an online learner, and not a trained model");
+  }
   expect_kind(json, "svm");
   SvmParts parts;
   parts.options = options_from(json.at("options"));
@@ -209,7 +212,7 @@ std::string to_bytes(const Model& model) {
 }
 
 Model model_from_bytes(std::string_view bytes) {
-  try {
+  return read_description([&] {
     ContainerReader reader(bytes);
     const Json& json = reader.description();
     Model model{.svm = svm_from(json.at("learner"), reader)};
@@ -219,23 +222,13 @@ Model model_from_bytes(std::string_view bytes) {
     json.at("notes").get_to(model.notes);
     check_names(model);
     return model;
-  } catch (const Json::exception& error) {
-    throw DataError(message("the model is not valid: ", error.what()));
-  } catch (const OptionError& error) {
-    throw DataError(message("the model is not valid: ", error.what()));
-  }
+  });
 }
 
 void save_model(const Model& model, const std::filesystem::path& path) {
   replace_file(path, to_bytes(model));
 }
 
-Model load_model(const std::filesystem::path& path) {
-  try {
-    return model_from_bytes(read_file(path));
-  } catch (const DataError& error) {
-    throw DataError(message(path.string(), ": ", error.what()));
-  }
-}
+Model load_model(const std::filesystem::path& path) { return parse_file(path, model_from_bytes); }
 
 }  // namespace margent

@@ -34,11 +34,16 @@ struct Block {
   [[nodiscard]] bool can_fall(std::size_t i) const { return values[i] > lower[i]; }
 
   [[nodiscard]] GroupExtremes extremes() const {
-    GroupExtremes found;
+    Extremes first;
+    Extremes second;
     for (std::size_t i = 0; i < size(); ++i) {
-      found[group[i]].include(scores[i], can_rise(i), can_fall(i));
+      if (group[i] == 0) {
+        first.include(scores[i], can_rise(i), can_fall(i));
+      } else {
+        second.include(scores[i], can_rise(i), can_fall(i));
+      }
     }
-    return found;
+    return {first, second};
   }
 };
 

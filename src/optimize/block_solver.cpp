@@ -30,8 +30,8 @@ BlockSolver<T>::BlockSolver(Executor& executor)
 
 template <class T>
 BlockSolver<T>::BlockSolver(std::size_t capacity, const ArrayOps& ops,
-                            OptimizePairs<T> optimize_pairs)
-    : ops_(ops), optimize_pairs_(optimize_pairs), active_set_({capacity, ops, nullptr}) {
+                            OptimizePairs<T> optimize_pairs, T overshoot)
+    : ops_(ops), optimize_pairs_(optimize_pairs), overshoot_(overshoot), active_set_({capacity, ops, nullptr}) {
   arrays_.reserve(pair_arrays * spread_stride<T>(capacity));
 }
 
@@ -51,7 +51,7 @@ BlockOutcome BlockSolver<T>::solve(Block<T>& block, double tol, std::uint64_t li
                                    std::uint64_t effort) {
   // Pairs are chosen on the leading bits of the scores, so each stage only cuts the gap this much
   // before the scores are centred again.
-  constexpr double stage_factor = 0.02;
+  constexpr double stage_factor = std::is_same_v<T, float> ? 0.02 : 1e-6;
   const std::uint64_t steps_per_stage = 1 + 10'000'000 / (block.size() + 256);
   const std::uint64_t most = std::min(limit, effort);
 
@@ -117,8 +117,8 @@ std::uint64_t BlockSolver<T>::step_pairs(Block<T>& block, const GroupExtremes& e
     scores[i] = static_cast<T>(block.scores[i] - centres[group]);
     diagonal[i] = block.row(i)[i];
     largest_diagonal = std::max(largest_diagonal, std::abs(diagonal[i]));
-    rise[group * length + i] = block.can_rise(i) ? 0 : -unreachable<T>;
-    fall[group * length + i] = block.can_fall(i) ? 0 : unreachable<T>;
+    rise[group * length + i] = -unreachable<T> * static_cast<T>(!block.can_rise(i));
+    fall[group * length + i] = unreachable<T> * static_cast<T>(!block.can_fall(i));
   }
   const auto least_curvature =
       static_cast<T>(epsilon<T> * (largest_diagonal > 0 ? largest_diagonal : 1));
@@ -132,7 +132,7 @@ std::uint64_t BlockSolver<T>::step_pairs(Block<T>& block, const GroupExtremes& e
                                block.values.data(),
                                block.lower.data(),
                                block.upper.data(),
-                               least_curvature};
+                               least_curvature, overshoot_};
 
   const std::uint64_t steps = optimize_pairs_(problem, static_cast<T>(tol), limit);
   for (std::size_t i = 0; i < size; ++i) block.scores[i] = scores[i] + centres[block.group[i]];

@@ -26,7 +26,7 @@ class BlockSolver {
   explicit BlockSolver(Executor& executor);
 
   /// Takes all the memory for blocks of up to `capacity`, and cannot be cancelled.
-  BlockSolver(std::size_t capacity, const ArrayOps& ops, OptimizePairs<T> optimize_pairs);
+  BlockSolver(std::size_t capacity, const ArrayOps& ops, OptimizePairs<T> optimize_pairs, T overshoot);
 
   /// Updates the block's values and scores until its gap is within `tol`, or `limit` steps are
   /// taken, or `effort` is spent, or rounding stops all progress.
@@ -46,6 +46,7 @@ class BlockSolver {
   Executor* executor_ = nullptr;
   const ArrayOps& ops_;
   OptimizePairs<T> optimize_pairs_;
+  T overshoot_ = 1;
   std::optional<ActiveSet> active_set_;
   Buffer<T> arrays_;
   std::optional<std::size_t> rank_;

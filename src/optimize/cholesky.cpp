@@ -47,12 +47,12 @@ void Cholesky::remove(std::size_t variable) {
 
 void Cholesky::solve(std::span<double> x) const {
   forward(x);
-  backward(x);
+  backward(x.first(size_));
 }
 
 void Cholesky::backward(std::span<double> x) const {
-  for (std::size_t i = size_; i-- > 0;) {
-    x[i] = (x[i] - ops_.dot(row(i) + i + 1, x.data() + i + 1, size_ - i - 1)) / row(i)[i];
+  for (std::size_t i = x.size(); i-- > 0;) {
+    x[i] = (x[i] - ops_.dot(row(i) + i + 1, x.data() + i + 1, x.size() - i - 1)) / row(i)[i];
   }
 }
 

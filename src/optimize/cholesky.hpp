@@ -28,7 +28,7 @@ class Cholesky {
   /// Replaces x by H⁻¹x.
   void solve(std::span<double> x) const;
 
-  /// Replaces x by R⁻¹x, which completes a `solve` after `forward`.
+  /// Replaces x by R⁻¹x, over the first `x.size()` variables.
   void backward(std::span<double> x) const;
 
   /// For saving and restoring: the entries of R from the diagonal on, and the number of variables.

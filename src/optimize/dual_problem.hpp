@@ -21,6 +21,12 @@
 
 namespace margent {
 
+/// 0 or infinity. Whether a variable is at a bound is as good as random, so a table beats a branch.
+inline double barrier_unless(bool open) {
+  static constexpr std::array barriers{HUGE_VAL, 0.0};
+  return barriers[open ? 1 : 0];
+}
+
 /// The scores that decide one group's gap.
 struct Extremes {
   double highest = -HUGE_VAL;  ///< Among the variables that can rise.
@@ -35,8 +41,8 @@ struct Extremes {
   }
 
   void include(double score, bool can_rise, bool can_fall) {
-    if (can_rise) highest = std::max(highest, score);
-    if (can_fall) lowest = std::min(lowest, score);
+    highest = std::max(highest, score - barrier_unless(can_rise));
+    lowest = std::min(lowest, score + barrier_unless(can_fall));
   }
 };
 

@@ -1,7 +1,10 @@
-// The order of a classifier's machines.
+// The order of a classifier's machines, and how their votes add up.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
+#include <span>
 
 namespace margent {
 
@@ -15,6 +18,23 @@ void for_each_pair(std::size_t classes, Visit visit) {
     for (std::size_t second = first + 1; second < classes; ++second) {
       visit(machine++, first, second);
     }
+  }
+}
+
+/// Gives each class its votes, plus less than ±1/3 for their confidence. `value` takes what `visit`
+/// does above, and is positive to vote for the second class. `confidence` is scratch space.
+template <class Value>
+void score_votes(std::span<double> scores, std::span<double> confidence, Value value) {
+  std::fill(scores.begin(), scores.end(), 0);
+  std::fill(confidence.begin(), confidence.end(), 0);
+  for_each_pair(scores.size(), [&](std::size_t machine, std::size_t first, std::size_t second) {
+    const double decision = value(machine, first, second);
+    ++scores[decision > 0 ? second : first];
+    confidence[first] -= decision;
+    confidence[second] += decision;
+  });
+  for (std::size_t k = 0; k < scores.size(); ++k) {
+    scores[k] += confidence[k] / (3 * (std::abs(confidence[k]) + 1));
   }
 }
 

@@ -66,17 +66,10 @@ void elect_labels(const SvmParts& parts, const OutputBlock& block, std::span<dou
 void score_classes(std::size_t classes, const OutputBlock& block, std::span<double> scores) {
   std::vector<double> confidence(classes);
   for (std::size_t c = 0; c < block.rows.size(); ++c) {
-    double* votes = &scores[block.rows[c] * classes];
-    std::fill(confidence.begin(), confidence.end(), 0);
-    for_each_pair(classes, [&](std::size_t machine, std::size_t first, std::size_t second) {
-      const double value = block.values[machine * block.stride + c];
-      ++votes[value > 0 ? second : first];
-      confidence[first] -= value;
-      confidence[second] += value;
-    });
-    for (std::size_t k = 0; k < classes; ++k) {
-      votes[k] += confidence[k] / (3 * (std::abs(confidence[k]) + 1));
-    }
+    score_votes(scores.subspan(block.rows[c] * classes, classes), confidence,
+                [&](std::size_t machine, std::size_t /*first*/, std::size_t /*second*/) {
+                  return block.values[machine * block.stride + c];
+                });
   }
 }
 

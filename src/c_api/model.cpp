@@ -1,0 +1,68 @@
+// The C functions for trained models.
+#include "c_api/handle.hpp"
+#include "c_api/predictor.hpp"
+
+namespace margent::c_api {
+namespace {
+
+struct Trained : Predictor {
+  static constexpr std::uint64_t kind = 0x6D6F64656C;
+  using Predictor::Predictor;
+};
+
+margent_status decide(Predictor& predictor, const double* x, std::size_t count) {
+  if (count != predictor.features()) return MARGENT_WRONG_WIDTH;
+  return predictor.decide({x, count}) ? MARGENT_OK : MARGENT_BAD_VALUE;
+}
+
+}  // namespace
+}  // namespace margent::c_api
+
+using namespace margent;
+using namespace margent::c_api;
+
+margent_status margent_model_load(margent_model* model, const void* bytes, size_t size,
+                                  margent_error* error) {
+  return create<Trained>(model, bytes, MARGENT_BAD_SAVE, error, [&] {
+    return std::make_unique<Trained>(model_from_bytes({static_cast<const char*>(bytes), size}),
+                                     portable_ops_for({}));
+  });
+}
+
+margent_status margent_model_destroy(margent_model* model) { return destroy<Trained>(model); }
+
+margent_status margent_model_features(const margent_model* model, size_t* features) {
+  return with<Trained>(model, {features}, [&](const Predictor& predictor) {
+    *features = predictor.features();
+    return MARGENT_OK;
+  });
+}
+
+margent_status margent_model_predict(margent_model* model, const double* x, size_t count,
+                                     double* prediction) {
+  return with<Trained>(model, {x, prediction}, [&](Predictor& predictor) {
+    const margent_status status = decide(predictor, x, count);
+    if (status == MARGENT_OK) *prediction = predictor.prediction();
+    return status;
+  });
+}
+
+margent_status margent_model_decide(margent_model* model, const double* x, size_t count,
+                                    double* values, size_t* size) {
+  return with<Trained>(model, {x, values, size}, [&](Predictor& predictor) {
+    const margent_status status = decide(predictor, x, count);
+    return status == MARGENT_OK ? hand_over(predictor.values(), values, *size) : status;
+  });
+}
+
+margent_status margent_model_class_name(const margent_model* model, double label,
+                                        const char** name) {
+  return with<Trained>(model, {static_cast<const void*>(name)}, [&](const Predictor& predictor) {
+    const std::vector<double>& classes = predictor.model().svm.parts().classes;
+    const std::vector<std::string>& names = predictor.model().class_names;
+    const auto found = std::find(classes.begin(), classes.end(), label);
+    if (found == classes.end()) return MARGENT_BAD_LABEL;
+    *name = names.empty() ? nullptr : names[found - classes.begin()].c_str();
+    return MARGENT_OK;
+  });
+}
