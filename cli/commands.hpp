@@ -57,9 +57,47 @@ struct InspectArguments {
   bool json = false;
 };
 
+/// How to read a table.
+struct TableArguments {
+  std::optional<std::string> target;
+  std::optional<std::string> time;
+  std::vector<std::string> ignore;
+  std::optional<bool> header;
+  std::optional<std::string> decimal;
+};
+
+struct StreamArguments {
+  CommonArguments common;
+  TableArguments table;
+  std::string state;
+  std::string output;
+  std::size_t delay = 0;
+  std::size_t every = 1000;
+  std::uint64_t skip = 0;
+  // Unset unless given, since a saved state has its own.
+  std::optional<std::string> model;
+  std::optional<std::string> scale;
+  std::optional<std::string> kernel;
+  std::optional<std::string> gamma;
+  std::optional<std::string> policy;
+  std::optional<std::size_t> window;
+  std::optional<std::size_t> budget;
+  std::optional<std::size_t> neighbors;
+  std::optional<std::uint64_t> update_work;
+  std::optional<double> max_age;
+  std::optional<double> half_life;
+  std::optional<double> c;
+  std::optional<double> epsilon;
+  std::optional<double> tol;
+  std::optional<double> coef0;
+  std::optional<double> cache_size;
+  std::optional<int> degree;
+};
+
 void train(const TrainArguments& arguments);
 void predict(const PredictArguments& arguments);
 void evaluate(const EvaluateArguments& arguments);
 void inspect(const InspectArguments& arguments);
+void stream(const StreamArguments& arguments);
 
 }  // namespace margent::cli

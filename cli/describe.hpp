@@ -1,6 +1,8 @@
-// The facts about a model that `train` and `inspect` show.
+// The facts about a model that the commands show, and which options it has.
 #pragma once
 
+#include "margent/error.hpp"
+#include "margent/online_file.hpp"
 #include "output.hpp"
 
 namespace margent::cli {
@@ -15,6 +17,15 @@ constexpr bool uses_coef0(KernelType type) {
 }
 constexpr bool uses_gamma(KernelType type) { return uses_coef0(type) || type == KernelType::rbf; }
 
+/// An option that would have no effect is refused.
+template <class T, class Option>
+void take(const std::optional<T>& given, Option& option, std::string_view flag, bool applies,
+          std::string_view subject) {
+  if (given && !applies) throw OptionError(fmt::format("{} does not apply to {}", flag, subject));
+  if (given) option = *given;
+}
+
 Report describe(const Model& model);
+Report describe(const OnlineLearner& learner, const StreamNames& names);
 
 }  // namespace margent::cli

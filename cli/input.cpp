@@ -1,6 +1,8 @@
 #include "input.hpp"
 
 #include <fmt/format.h>
+#include <poll.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -12,11 +14,10 @@
 #include "output.hpp"
 
 namespace margent::cli {
-namespace {
 
 std::string name_of_input(const std::string& path) { return path == "-" ? "standard input" : path; }
 
-ByteSource open_input(const std::string& path) {
+ByteSource open_input(const std::string& path, std::function<void()> on_wait) {
   const auto failure = [path] {
     return FileError(fmt::format("cannot read {}: {}", name_of_input(path), std::strerror(errno)),
                      errno);
@@ -24,14 +25,18 @@ ByteSource open_input(const std::string& path) {
   std::FILE* opened = path == "-" ? stdin : std::fopen(path.c_str(), "rb");
   if (opened == nullptr) throw failure();
   const std::shared_ptr<std::FILE> file(opened, [](std::FILE* open) { std::fclose(open); });
-  return decoded([file, failure](std::span<char> buffer) {
-    const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get());
-    if (std::ferror(file.get()) != 0) throw failure();
-    return count;
+  // Unlike fread, this returns what a pipe has, and does not wait to fill the buffer.
+  return decoded([file, failure, on_wait = std::move(on_wait)](std::span<char> buffer) {
+    constexpr int milliseconds = 250;
+    pollfd input{fileno(file.get()), POLLIN, 0};
+    for (int patience = 0; on_wait && poll(&input, 1, patience) <= 0; patience = milliseconds) {
+      on_wait();
+    }
+    const ssize_t count = read(input.fd, buffer.data(), buffer.size());
+    if (count < 0) throw failure();
+    return static_cast<std::size_t>(count);
   });
 }
-
-}  // namespace
 
 DataError SampleFile::locate(const DataError& error) const {
   if (const auto row = lines.size() == 1 ? 0 : error.row()) {
@@ -75,16 +80,19 @@ SampleFile read_samples_for(const Model& model, const CommonArguments& arguments
   return samples;
 }
 
-Model read_model(const std::string& path) {
+std::string read_bytes(const std::string& path) {
   const ByteSource source = open_input(path);
   std::string bytes;
   std::vector<char> buffer(1 << 16);
-  try {
+  naming(path, [&] {
     while (const std::size_t count = source(buffer)) bytes.append(buffer.data(), count);
-    return model_from_bytes(bytes);
-  } catch (const DataError& error) {
-    throw DataError(fmt::format("{}: {}", name_of_input(path), error.what()));
-  }
+  });
+  return bytes;
+}
+
+Model read_model(const std::string& path) {
+  const std::string bytes = read_bytes(path);
+  return naming(path, [&] { return model_from_bytes(bytes); });
 }
 
 void check_one_reads_stdin(std::initializer_list<std::string_view> paths) {

@@ -38,6 +38,22 @@ SampleFile read_samples(const std::string& path, const LibsvmOptions& options);
 /// Samples with their features numbered as the model's are.
 SampleFile read_samples_for(const Model& model, const CommonArguments& arguments, bool need_labels);
 
+std::string name_of_input(const std::string& path);
+
+/// The file's plain text. While a read has to wait, `on_wait` is called, a few times a second.
+ByteSource open_input(const std::string& path, std::function<void()> on_wait = {});
+
+/// Runs `work`, and names the file in any `DataError` that it throws.
+template <class Work>
+auto naming(const std::string& path, Work work) {
+  try {
+    return work();
+  } catch (const DataError& error) {
+    throw DataError(name_of_input(path) + ": " + error.what());
+  }
+}
+
+std::string read_bytes(const std::string& path);
 Model read_model(const std::string& path);
 
 /// Throws `OptionError` if two of the paths are "-".

@@ -7,13 +7,16 @@
 namespace margent::cli {
 namespace {
 
-void describe_options(const SvmOptions& options, Report& report) {
-  const Kernel& kernel = options.kernel;
-  report["model"] = name_of(options.type);
+void describe_kernel(const Kernel& kernel, Report& report) {
   report["kernel"] = name_of(kernel.type);
   if (uses_gamma(kernel.type)) report["gamma"] = kernel.gamma.value();
   if (kernel.type == KernelType::polynomial) report["degree"] = kernel.degree;
   if (uses_coef0(kernel.type)) report["coef0"] = kernel.coef0;
+}
+
+void describe_options(const SvmOptions& options, Report& report) {
+  report["model"] = name_of(options.type);
+  describe_kernel(options.kernel, report);
   if (uses_c(options.type)) report["C"] = std::isinf(options.c) ? Report("inf") : Report(options.c);
   if (uses_nu(options.type)) report["nu"] = options.nu;
   if (options.type == SvmType::epsilon_svr) report["epsilon"] = options.epsilon;
@@ -50,8 +53,43 @@ Report describe(const Model& model) {
   return report;
 }
 
+Report describe(const OnlineLearner& learner, const StreamNames& names) {
+  const OnlineOptions& options = learner.options();
+  const OnlineStatus status = learner.status();
+  Report report{{"model", name_of(options.type)}};
+  if (options.type != OnlineType::adaptive) report["window"] = options.window;
+  if (options.max_age) report["max_age"] = *options.max_age;
+  if (options.half_life) report["half_life"] = *options.half_life;
+  if (options.budget) report["budget"] = *options.budget;
+  if (options.type == OnlineType::knn) report["neighbors"] = options.neighbors;
+  report["features"] = learner.features();
+  for (const double label : learner.classes()) {
+    const auto name = names.classes.find(label);
+    report["classes"].push_back(name == names.classes.end() ? Report(std::llround(label))
+                                                            : Report(name->second));
+  }
+  report["learned"] = status.learned;
+  report["held"] = status.samples;
+  if (options.type != OnlineType::svc && options.type != OnlineType::svr) return report;
+  Kernel kernel = options.kernel;
+  kernel.gamma = learner.gamma();
+  describe_kernel(kernel, report);
+  report["C"] = options.c;
+  if (options.type == OnlineType::svr) report["epsilon"] = options.epsilon;
+  report["support_vectors"] = learner.support_vectors();
+  report["gap"] = learner.gap();
+  if (options.update_work) report["backlog"] = status.backlog;
+  if (options.budget) report["budget_error"] = learner.budget_error();
+  return report;
+}
+
 void inspect(const InspectArguments& arguments) {
-  const Model model = read_model(arguments.model);
+  const std::string bytes = read_bytes(arguments.model);
+  if (is_online_learner(bytes)) {
+    const SavedLearner saved = naming(arguments.model, [&] { return learner_from_bytes(bytes); });
+    return print_report(describe(saved.learner, saved.names), arguments.json);
+  }
+  const Model model = naming(arguments.model, [&] { return model_from_bytes(bytes); });
   const SvmParts& parts = model.svm.parts();
   Report report = describe(model);
   if (is_classifier(parts.options.type)) report["support_per_class"] = parts.support_per_class;

@@ -7,7 +7,7 @@
 #include <new>
 
 #include "commands.hpp"
-#include "input.hpp"
+#include "flags.hpp"
 #include "margent/error.hpp"
 #include "output.hpp"
 
@@ -15,19 +15,6 @@ namespace margent::cli {
 namespace {
 
 enum ExitStatus { done = 0, failed = 1, bad_usage = 2, interrupted = 130 };
-
-/// CLI11 would read "-1" as a very large count, and "010" as eight.
-CLI::Validator whole_number(std::uint64_t lowest, std::uint64_t highest) {
-  const auto check = [=](std::string& text) {
-    const std::optional<std::uint64_t> value = parse<std::uint64_t>(text);
-    if (!value || *value < lowest || *value > highest) {
-      return fmt::format("must be a whole number from {} to {}, got {}", lowest, highest, text);
-    }
-    text = std::to_string(*value);
-    return std::string();
-  };
-  return {check, ""};
-}
 
 /// CLI11 would take an empty word, as from an unset shell variable, to mean the default.
 void refuse_empty_words(std::span<char* const> words) {
@@ -52,8 +39,7 @@ void add_common(CLI::App& command, CommonArguments& common) {
   command.add_option("--threads", common.threads, "It never changes the result [every core]")
       ->transform(whole_number(1, 4096))
       ->type_name("N");
-  command.add_flag("--json", common.json, "Print the result as one JSON object");
-  command.add_flag("-q,--quiet", common.quiet, "Show no progress and no notes, only warnings");
+  add_output_flags(command, common);
 }
 
 void add_model(CLI::App& command, std::string& model) {
@@ -71,10 +57,7 @@ void add_train(CLI::App& app, TrainArguments& arguments) {
       ->type_name("MODEL");
   add_common(command, arguments.common);
 
-  const auto option = [&](const char* group, const char* name, auto& value, const char* type,
-                          const char* help) {
-    return command.add_option(name, value, help)->type_name(type)->group(group);
-  };
+  const OptionAdder option{command};
   SvmOptions& options = arguments.options;
   option("Model", "--model", arguments.model, "NAME",
          "svc, nu-svc, svr, nu-svr or one-class [svc]");
@@ -172,6 +155,7 @@ int run(int count, char** words) {
   app.footer(R"(Examples:
   margent train train.svm -o my.model
   margent evaluate my.model test.svm
+  margent stream events.csv --target fraud
   margent train --help
 
 Exit status: 0 done, 1 bad data or a failed run, 2 bad usage, 130 interrupted.)");
@@ -179,10 +163,12 @@ Exit status: 0 done, 1 bad data or a failed run, 2 bad usage, 130 interrupted.)"
   PredictArguments for_predict;
   EvaluateArguments for_evaluate;
   InspectArguments for_inspect;
+  StreamArguments for_stream;
   add_train(app, for_train);
   add_predict(app, for_predict);
   add_evaluate(app, for_evaluate);
   add_inspect(app, for_inspect);
+  add_stream(app, for_stream);
   refuse_empty_words({words, words + count});
   try {
     app.parse(count, words);
@@ -199,6 +185,7 @@ Exit status: 0 done, 1 bad data or a failed run, 2 bad usage, 130 interrupted.)"
 }
 
 // Nothing is written until the end, and then signals wait, so there is nothing to clean up.
+// `stream`, which writes as it goes, has its own handler.
 void stop_at_once(int /*signal*/) {
   constexpr std::string_view notice = "\nmargent: interrupted\n";
   [[maybe_unused]] const auto written = write(STDERR_FILENO, notice.data(), notice.size());
@@ -221,6 +208,9 @@ int main(int count, char** words) {
     return run(count, words);
   } catch (const margent::OptionError& error) {
     return fail(error.what(), bad_usage);
+  } catch (const margent::Cancelled&) {
+    std::cerr << "margent: interrupted\n";
+    return interrupted;
   } catch (const std::bad_alloc&) {
     return fail("out of memory", failed);
   } catch (const std::exception& error) {

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include "input.hpp"
 #include "margent/error.hpp"
 #include "margent/files.hpp"
 
@@ -113,6 +114,20 @@ void note(const CommonArguments& arguments, std::string_view text) {
 void warn(std::string_view text) { fmt::print(stderr, "margent: warning: {}\n", text); }
 
 std::string number_text(double value) { return fmt::format("{}", value); }
+
+std::string cell_of(std::string text) {
+  if (text.find_first_of("=+-@\t\r") == 0 && !parse<double>(text)) text.insert(0, 1, '\'');
+  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
+  std::string cell(1, '"');
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
+}
+
+std::string in_quotes(std::string_view text) {
+  constexpr std::size_t longest = 40;
+  return fmt::format("'{}{}'", text_of(text.substr(0, longest)),
+                     text.size() > longest ? "..." : "");
+}
 
 std::string class_text(const Model& model, std::size_t index) {
   return model.class_names.empty() ? number_text(model.svm.parts().classes[index])

@@ -33,6 +33,12 @@ void warn(std::string_view text);
 /// The shortest text that reads back as `value`, with whole numbers written out.
 std::string number_text(double value);
 
+/// Text as a CSV cell that a spreadsheet will not run as a formula.
+std::string cell_of(std::string text);
+
+/// Text from a file, made short and safe to print, in quotes.
+std::string in_quotes(std::string_view text);
+
 /// A class's name, or else its label.
 std::string class_text(const Model& model, std::size_t index);
 

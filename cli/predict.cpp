@@ -5,15 +5,6 @@
 namespace margent::cli {
 namespace {
 
-/// Text as a CSV cell that a spreadsheet will not run as a formula.
-std::string cell_of(std::string text) {
-  if (text.find_first_of("=+-@\t\r") == 0 && !parse<double>(text)) text.insert(0, 1, '\'');
-  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
-  std::string quoted(1, '"');
-  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
-}
-
 /// Further columns of numbers, row after row.
 struct Extra {
   std::string key;

@@ -23,14 +23,6 @@ void read_class_weights(const std::vector<std::string>& words, SvmOptions& optio
   }
 }
 
-/// An option that would have no effect is refused.
-template <class T>
-void take(const std::optional<T>& given, T& option, std::string_view flag, bool applies,
-          std::string_view subject) {
-  if (given && !applies) throw OptionError(fmt::format("{} does not apply to {}", flag, subject));
-  option = given.value_or(option);
-}
-
 SvmOptions options_from(const TrainArguments& arguments) {
   SvmOptions options = arguments.options;
   const SvmType type = options.type = svm_type_named(arguments.model);

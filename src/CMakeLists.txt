@@ -21,6 +21,7 @@ add_library(
   io/files.cpp
   io/libsvm_file.cpp
   io/libsvm_line.cpp
+  io/lines.cpp
   io/model_file.cpp
   io/online_file.cpp
   io/online_state.cpp

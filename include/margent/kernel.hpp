@@ -24,6 +24,8 @@ struct Kernel {
 
   int degree = 3;
   double coef0 = 0;
+
+  bool operator==(const Kernel&) const = default;
 };
 
 /// "linear", "poly", "rbf", "sigmoid" or "precomputed".

@@ -2,22 +2,32 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
+#include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "margent/lines.hpp"
 #include "margent/matrix.hpp"
 
 namespace margent {
 
-/// A longer line is refused.
-inline constexpr std::size_t max_line_bytes = std::size_t{256} << 20U;
+struct LibsvmLine {
+  struct Feature {
+    std::int32_t index;
+    double value;
+  };
+  std::optional<double> label;
+  std::vector<Feature> features;  ///< With rising indices.
+};
 
-/// Fills the start of the buffer and returns how many bytes that was, or 0 at the end. It may
-/// throw `DataError`.
-using ByteSource = std::function<std::size_t(std::span<char>)>;
+/// Returns false for a line that holds no sample. Throws a `DataError` with the cause alone.
+bool parse_libsvm_line(std::string_view text, LibsvmLine& line);
+
+/// The number that is all of `text`, if it is one. One that is too small for a double is 0, and one
+/// that is too large is infinite.
+std::optional<double> parse_number(std::string_view text);
 
 struct LibsvmOptions {
   /// The index of the first feature, 0 or 1. Unset, it is 0 if the file has an index 0, and else 1.

@@ -17,7 +17,7 @@ extern "C" {
 
 typedef enum margent_status {
   MARGENT_OK = 0,
-  MARGENT_BAD_HANDLE,       /* Null, never created, destroyed, or of the other kind. */
+  MARGENT_BAD_HANDLE, /* Null, never created, destroyed, or of the other kind. */
   MARGENT_NULL_ARGUMENT,
   MARGENT_BAD_OPTION,
   MARGENT_WRONG_WIDTH,      /* The count is not the number of features. */
@@ -27,8 +27,8 @@ typedef enum margent_status {
   MARGENT_UNKNOWN_ID,       /* Never learned, expired, or forgotten already. */
   MARGENT_NO_SAMPLES,       /* The learner holds nothing to predict from. */
   MARGENT_BUFFER_TOO_SMALL,
-  MARGENT_BAD_SAVE,         /* Damaged, cut off, or from a newer margent. */
-  MARGENT_OTHER_OPTIONS,    /* The save is whole, but not of a learner like this one. */
+  MARGENT_BAD_SAVE,      /* Damaged, cut off, or from a newer margent. */
+  MARGENT_OTHER_OPTIONS, /* The save is whole, but not of a learner like this one. */
   MARGENT_OUT_OF_MEMORY
 } margent_status;
 
@@ -88,8 +88,9 @@ margent_status margent_create(margent_learner* learner, const margent_options* o
                               margent_error* error);
 margent_status margent_destroy(margent_learner* learner);
 
-/* Adds a sample with a label or a target, and gives its id if `id` is not null. It is dated with the
- * clock's time. Until the first margent_learn_at or margent_advance, the clock counts samples. */
+/* Adds a sample with a label or a target, and gives its id if `id` is not null. It is dated with
+ * the clock's time. Until the first margent_learn_at or margent_advance, the clock counts samples.
+ */
 margent_status margent_learn(margent_learner* learner, const double* x, size_t count, double y,
                              uint64_t* id);
 /* Dates may come in any order. One that is ahead of the clock advances it. */

@@ -6,6 +6,7 @@
 #include "margent/files.hpp"
 #include "margent/kernel.hpp"
 #include "margent/libsvm_file.hpp"
+#include "margent/lines.hpp"
 #include "margent/matrix.hpp"
 #include "margent/metrics.hpp"
 #include "margent/model.hpp"

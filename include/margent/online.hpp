@@ -79,15 +79,17 @@ struct OnlineOptions {
 
   /// Throws `OptionError` if a value is out of range, or does not apply.
   void validate() const;
+
+  bool operator==(const OnlineOptions&) const = default;
 };
 
 /// Samples are numbered from 0 in the order in which they are learned.
 using SampleId = std::uint64_t;
 
 struct OnlineStatus {
-  std::size_t samples = 0;   ///< Held now.
+  std::size_t samples = 0;    ///< Held now.
   std::uint64_t learned = 0;  ///< Ever.
-  double time = 0;           ///< The latest date or time that was given.
+  double time = 0;            ///< The latest date or time that was given.
   /// Removals not yet made, and machines not yet solved or brought within the budget.
   std::size_t backlog = 0;
   std::uint64_t epochs = 0;  ///< How often the scaling has changed.

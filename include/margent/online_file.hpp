@@ -13,8 +13,8 @@ namespace margent {
 
 /// What the front ends keep beside a learner.
 struct StreamNames {
-  /// Empty if the labels stand for themselves, and otherwise the names of the labels 0, 1, 2, ...
-  std::vector<std::string> classes = {};
+  /// The name of each label that does not stand for itself.
+  std::map<double, std::string> classes = {};
   /// Empty, or one for each feature.
   std::vector<std::string> features = {};
   std::map<std::string, std::string> notes = {};

@@ -15,7 +15,9 @@ class LatencyHistogram {
  public:
   void add(double microseconds);
 
-  [[nodiscard]] double mean() const { return count_ == 0 ? 0 : total_ / static_cast<double>(count_); }
+  [[nodiscard]] double mean() const {
+    return count_ == 0 ? 0 : total_ / static_cast<double>(count_);
+  }
   [[nodiscard]] double largest() const { return largest_; }
   /// What this share of the durations did not exceed.
   [[nodiscard]] double quantile(double share) const;

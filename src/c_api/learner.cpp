@@ -39,7 +39,8 @@ margent_status status_of(Fault fault) {
 template <class Enum>
 Enum enumerator(std::string_view name, int value, int last) {
   if (value >= 0 && value <= last) return static_cast<Enum>(value);
-  throw OptionError(message(name, " must be one of the constants from 0 to ", last, ", got ", value));
+  throw OptionError(
+      message(name, " must be one of the constants from 0 to ", last, ", got ", value));
 }
 
 template <class T>
@@ -120,7 +121,8 @@ margent_status margent_create(margent_learner* learner, const margent_options* o
   return create<State>(learner, options, MARGENT_BAD_OPTION, error, [&] {
     Execution execution;
     if (options->instruction_set != nullptr) execution.instruction_set = options->instruction_set;
-    return std::make_unique<State>(OnlineLearner(options->features, translate(*options), execution));
+    return std::make_unique<State>(
+        OnlineLearner(options->features, translate(*options), execution));
   });
 }
 
@@ -203,8 +205,8 @@ margent_status margent_scaling(const margent_learner* learner, double* shifts, d
 margent_status margent_inspect(const margent_learner* learner, margent_info* info) {
   return with<State>(learner, {info}, [&](const State& state) {
     const OnlineStatus status = state.learner.status();
-    *info = {state.learner.features(), status.samples,        status.learned, status.time,
-             status.backlog,           state.learner.gap(),   state.learner.gamma(), status.epochs,
+    *info = {state.learner.features(), status.samples,      status.learned,        status.time,
+             status.backlog,           state.learner.gap(), state.learner.gamma(), status.epochs,
              status.rescaling,         status.work};
     return MARGENT_OK;
   });

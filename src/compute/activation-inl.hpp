@@ -80,9 +80,10 @@ HWY_INLINE Vec<T> exp2(Vec<T> t) {
   // Unfused, one chain is too long to keep the processor busy, so even and odd powers go apart.
   static_assert(arithmetic == Arithmetic::fast || coefficients.size() % 2 == 1);
   const auto square = hn::Mul(fraction, fraction);
-  const auto power = arithmetic == Arithmetic::fast
-                         ? horner(0, 1, fraction)
-                         : mul_add<arithmetic>(horner(1, 2, square), fraction, horner(0, 2, square));
+  const auto power =
+      arithmetic == Arithmetic::fast
+          ? horner(0, 1, fraction)
+          : mul_add<arithmetic>(horner(1, 2, square), fraction, horner(0, 2, square));
   const auto exponent = hn::ShiftLeft<fraction_bits>(hn::BitCast(bits, whole));
   return hn::BitCast(d, hn::Add(hn::BitCast(bits, power), exponent));
 }
@@ -92,7 +93,8 @@ template <class T, Arithmetic arithmetic>
 HWY_INLINE Vec<T> tanh(Vec<T> t) {
   const Tag<T> d;
   const auto one = hn::Set(d, T{1});
-  const auto decay = exp2<T, arithmetic>(hn::Mul(hn::Abs(t), hn::Set(d, static_cast<T>(-2.8853900817779268))));
+  const auto decay =
+      exp2<T, arithmetic>(hn::Mul(hn::Abs(t), hn::Set(d, static_cast<T>(-2.8853900817779268))));
   return hn::CopySign(hn::Div(hn::Sub(one, decay), hn::Add(one, decay)), t);
 }
 

@@ -215,7 +215,7 @@ template <class T>
 void sum_kernel(const TileFormula& formula, const RowStrip<T>& rows, const ColumnChunk<T>& columns,
                 const T* weights, double* sums, Buffer<T>& scratch) {
   run_chunk<FastSumConsumer>(formula, rows, columns, rare_scratch(columns, scratch).data(), weights,
-                         sums);
+                             sums);
 }
 
 template <class T>

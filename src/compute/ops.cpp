@@ -34,19 +34,24 @@
 namespace margent::HWY_NAMESPACE {
 
 template <class T>
-constexpr TypedOps<T> typed_ops{panel_columns<T>, shift_and_scale<T>, transpose<T>,
-                                store_kernel<T>,  sum_kernel<T>,      spread_kernel<T>,
-                                sum_rows<T, Arithmetic::fast>, optimize_pairs<T, Arithmetic::fast>};
+constexpr TypedOps<T> typed_ops{panel_columns<T>,
+                                shift_and_scale<T>,
+                                transpose<T>,
+                                store_kernel<T>,
+                                sum_kernel<T>,
+                                spread_kernel<T>,
+                                sum_rows<T, Arithmetic::fast>,
+                                optimize_pairs<T, Arithmetic::fast>};
 
 template <Arithmetic arithmetic>
 constexpr ArrayOps array_ops{max_difference, find_above, dot<arithmetic>, add_scaled<arithmetic>,
                              sum_rows<double, arithmetic>};
 
 static_assert(point_padding % panel_columns<double> == 0);
-constexpr std::pair ops{Ops{array_ops<Arithmetic::fast>, typed_ops<float>, typed_ops<double>},
-                        PortableOps{array_ops<Arithmetic::portable>,
-                                    optimize_pairs<double, Arithmetic::portable>, compare_points,
-                                    find_unequal, shrink, portable_exp2}};
+constexpr std::pair ops{
+    Ops{array_ops<Arithmetic::fast>, typed_ops<float>, typed_ops<double>},
+    PortableOps{array_ops<Arithmetic::portable>, optimize_pairs<double, Arithmetic::portable>,
+                compare_points, find_unequal, shrink, portable_exp2}};
 
 }  // namespace margent::HWY_NAMESPACE
 

@@ -126,7 +126,8 @@ std::uint64_t optimize_pairs(const PairProblem<T>& problem, T tol, std::uint64_t
       ++groups_settled;
     }
     group = p.groups - 1 - group;
-    i = update_and_find_riser<arithmetic>(p, group, static_cast<T>(step), p.gram.row(i), p.gram.row(j));
+    i = update_and_find_riser<arithmetic>(p, group, static_cast<T>(step), p.gram.row(i),
+                                          p.gram.row(j));
   }
   return steps;
 }

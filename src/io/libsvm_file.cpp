@@ -1,73 +1,13 @@
-// Splits a stream into lines, and collects their samples into a matrix.
+// Collects the samples of a LIBSVM file into a matrix.
 #include "margent/libsvm_file.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "base/message.hpp"
-#include "io/libsvm_line.hpp"
 
 namespace margent {
 namespace {
-
-/// Lines end with LF, CR LF or CR.
-class LineReader {
- public:
-  explicit LineReader(const ByteSource& source) : source_(source) {}
-
-  /// The number of the line that is being read, or was read last.
-  [[nodiscard]] std::size_t number() const { return number_; }
-
-  std::optional<std::string_view> next() {
-    ++number_;
-    std::size_t searched = 0;
-    while (true) {
-      if (after_return_ && !unread_.empty()) {
-        unread_.remove_prefix(unread_[0] == '\n' ? 1 : 0);
-        after_return_ = false;
-      }
-      const auto* end = std::find_if(unread_.begin() + searched, unread_.end(),
-                                     [](char c) { return c == '\n' || c == '\r'; });
-      searched = end - unread_.begin();
-      if (end != unread_.end()) {
-        const std::string_view line = unread_.substr(0, searched);
-        after_return_ = *end == '\r';
-        unread_.remove_prefix(searched + 1);
-        return line;
-      }
-      if (!refill()) {
-        return unread_.empty() ? std::nullopt : std::optional(std::exchange(unread_, {}));
-      }
-    }
-  }
-
- private:
-  bool refill() {
-    constexpr std::size_t read_size = 1 << 18;
-    const std::size_t kept = unread_.size();
-    if (ended_) return false;
-    if (kept > max_line_bytes) {
-      throw DataError(
-          message("the line is longer than the limit of ", max_line_bytes >> 20U, " MiB"));
-    }
-    if (unread_.data() != buffer_.data()) {
-      std::copy(unread_.begin(), unread_.end(), buffer_.begin());
-    }
-    buffer_.resize(std::max(buffer_.size(), kept + read_size));
-    const std::size_t count = source_({buffer_.data() + kept, read_size});
-    unread_ = {buffer_.data(), kept + count};
-    ended_ = count == 0;
-    return !ended_;
-  }
-
-  const ByteSource& source_;
-  std::vector<char> buffer_;
-  std::string_view unread_;
-  std::size_t number_ = 0;
-  bool after_return_ = false;
-  bool ended_ = false;
-};
 
 class Collector {
  public:

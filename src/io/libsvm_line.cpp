@@ -1,12 +1,11 @@
-#include "io/libsvm_line.hpp"
-
+// Parses one line of a LIBSVM file.
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 
 #include "base/message.hpp"
 #include "data/validation.hpp"
-#include "margent/matrix.hpp"
+#include "margent/libsvm_file.hpp"
 
 namespace margent {
 namespace {
@@ -123,6 +122,11 @@ void put_in_order(std::vector<LibsvmLine::Feature>& features) {
 }
 
 }  // namespace
+
+std::optional<double> parse_number(std::string_view text) {
+  const std::optional<double> value = take_number(text);
+  return text.empty() ? value : std::nullopt;
+}
 
 bool parse_libsvm_line(std::string_view text, LibsvmLine& line) {
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());

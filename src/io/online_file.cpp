@@ -7,12 +7,8 @@ namespace margent {
 namespace {
 
 void check_names(const OnlineLearner& learner, const StreamNames& names) {
-  const std::span<const double> labels = learner.classes();
-  const bool classes_fit = names.classes.empty() || labels.empty() ||
-                           (labels.front() >= 0 && labels.back() < static_cast<double>(names.classes.size()));
-  if (!classes_fit || (!names.features.empty() && names.features.size() != learner.features())) {
-    throw DataError(
-        "the model is not valid: it must name all of its classes or none, and so for its features");
+  if (!names.features.empty() && names.features.size() != learner.features()) {
+    throw DataError("the model is not valid: it must name all of its features or none");
   }
 }
 

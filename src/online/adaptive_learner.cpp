@@ -12,13 +12,15 @@ struct Recipe {
   std::optional<double> recency;
 };
 
-// Absolute differences suit features with heavy tails, and squares suit smooth boundaries. One sample
-// hardly moves a long window's model, so that is solved less often. Each window and its period add up
-// to a whole number of panels.
+// Absolute differences suit features with heavy tails, and squares suit smooth boundaries. One
+// sample hardly moves a long window's model, so that is solved less often. Each window and its
+// period add up to a whole number of panels.
 constexpr std::array recipes{
-    Recipe{.window = 63, .period = 1, .c = 100, .sharpness = 0.25, .absolute = true, .recency = 200},
+    Recipe{
+        .window = 63, .period = 1, .c = 100, .sharpness = 0.25, .absolute = true, .recency = 200},
     Recipe{.window = 248, .period = 8, .c = 10, .sharpness = 0.5, .absolute = true, .recency = 600},
-    Recipe{.window = 992, .period = 32, .c = 3, .sharpness = 0.25, .absolute = false, .recency = {}}};
+    Recipe{
+        .window = 992, .period = 32, .c = 3, .sharpness = 0.25, .absolute = false, .recency = {}}};
 
 /// Only a margin's rough size counts in the vote, so the members need not be solved closely.
 constexpr double member_tol = 0.5;
@@ -26,8 +28,8 @@ constexpr double member_tol = 0.5;
 constexpr std::size_t longest_recall = 4095;
 constexpr std::size_t recall_neighbors = 8;
 
-/// After the SVMs vote the linear classifier, the neighbours, the nearest sample, the nearest recent
-/// one, and the last label.
+/// After the SVMs vote the linear classifier, the neighbours, the nearest sample, the nearest
+/// recent one, and the last label.
 constexpr std::size_t voters = recipes.size() + 5;
 
 /// Distances tell less, and cost more, the more features there are.
@@ -40,7 +42,8 @@ std::size_t recall_for(const Shape& shape) {
 }  // namespace
 
 AdaptiveLearner::AdaptiveLearner(const Shape& shape, const PortableOps& ops)
-    : engines_(recipes.size()), recall_({.window = longest_recall, .neighbors = recall_neighbors},
+    : engines_(recipes.size()),
+      recall_({.window = longest_recall, .neighbors = recall_neighbors},
               {.likeness = {.kernel = {.gamma = 1}, .absolute = true}, .horizon = longest_recall},
               shape, ops),
       committee_(voters, ops),

@@ -1,6 +1,6 @@
 // A classifier with nothing to tune: a committee of online SVMs that differ in their windows and
-// kernels, a linear classifier, and the nearest samples in a long memory, which knows the situations
-// that return.
+// kernels, a linear classifier, and the nearest samples in a long memory, which knows the
+// situations that return.
 #pragma once
 
 #include "online/ballot_box.hpp"

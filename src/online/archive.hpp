@@ -45,7 +45,8 @@ class Archive {
     if (out_ != nullptr) std::memcpy(out_ + position_, values.data(), values.size_bytes());
     position_ += values.size_bytes();
     if constexpr (std::is_floating_point_v<T>) {
-      require(!in_ || std::none_of(values.begin(), values.end(), [](T v) { return std::isnan(v); }));
+      require(!in_ ||
+              std::none_of(values.begin(), values.end(), [](T v) { return std::isnan(v); }));
     }
   }
 

@@ -24,7 +24,8 @@ Engine::Engine(const Memory& memory, const OnlineOptions& options, Metric metric
   // A budget that covers the whole memory does not bind.
   if (!options.budget || *options.budget >= options.window) return;
   if (options.policy == BudgetPolicy::project) {
-    reduction_ = std::make_unique<Projection>(memory, rows_, solver_, *options.budget, metric_.ops());
+    reduction_ =
+        std::make_unique<Projection>(memory, rows_, solver_, *options.budget, metric_.ops());
   } else {
     reduction_ =
         std::make_unique<NewestVectors>(memory, rows_, solver_, *options.budget, metric_.ops());
@@ -64,7 +65,8 @@ std::size_t Engine::backlog() const {
 
 double Engine::gap() {
   double worst = 0;
-  solver_.variables().for_each_active([&](Pair pair) { worst = std::max(worst, solver_.gap(pair)); });
+  solver_.variables().for_each_active(
+      [&](Pair pair) { worst = std::max(worst, solver_.gap(pair)); });
   return worst;
 }
 

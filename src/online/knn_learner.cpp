@@ -8,7 +8,9 @@ KnnLearner::KnnLearner(const OnlineOptions& options, const ScalerOptions& scalin
       memory_(options.window, 0, options.max_age, shape),
       scaler_(scaling, shape.dense),
       metric_(scaling.likeness, shape.dense, scaler_.first_factor(), ops),
-      distances_(memory_.slots()), zeros_(memory_.slots()), found_(memory_.slots()) {
+      distances_(memory_.slots()),
+      zeros_(memory_.slots()),
+      found_(memory_.slots()) {
   if (options.budget && *options.budget < options.window) newest_.emplace(memory_, *options.budget);
   nearest_.reserve(std::min(options.neighbors, options.window));
   reshape(shape);
@@ -91,9 +93,9 @@ KnnLearner::Neighborhood KnnLearner::find_nearest(const Point& x) {
 
   if (!newest_ && first.size() < held.size()) {
     memory_.fill_free(distances_.data(), HUGE_VAL);
-    const std::size_t count =
-        metric_.ops().find_above(distances_.data(), zeros_.data(), -1,
-                                 -std::nextafter(reach_, HUGE_VAL), memory_.extent(), found_.data());
+    const std::size_t count = metric_.ops().find_above(distances_.data(), zeros_.data(), -1,
+                                                       -std::nextafter(reach_, HUGE_VAL),
+                                                       memory_.extent(), found_.data());
     for (const Index slot : Indices(found_).first(count)) {
       if (distances_[slot] <= reach_) consider(slot, distances_[slot]);
     }

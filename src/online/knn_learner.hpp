@@ -67,8 +67,8 @@ class KnnLearner final : public Learner {
   std::vector<double> zeros_;
   std::vector<Index> found_;
   std::vector<Neighbor> nearest_;  ///< A heap, with the farthest on top, until the search ends.
-  double reach_ = 0;  ///< A sample that is farther cannot join them.
-  std::vector<double> votes_;  ///< By class number.
+  double reach_ = 0;               ///< A sample that is farther cannot join them.
+  std::vector<double> votes_;      ///< By class number.
 };
 
 }  // namespace margent

@@ -1,5 +1,5 @@
-// The working set of an online SVM. Most of its samples stay from one round to the next, so it keeps
-// their kernel values, and fetches only those of the samples that enter.
+// The working set of an online SVM. Most of its samples stay from one round to the next, so it
+// keeps their kernel values, and fetches only those of the samples that enter.
 #pragma once
 
 #include <vector>

@@ -32,7 +32,9 @@ LiveSolver::LiveSolver(const Memory& memory, RowStore& rows, std::optional<doubl
       tol_(tol),
       ops_(ops),
       variables_(memory, epsilon, ops),
-      working_(memory.slots(), std::min({largest_block, memory.slots(), std::max(least_block, rows.capacity())}), rows),
+      working_(memory.slots(),
+               std::min({largest_block, memory.slots(), std::max(least_block, rows.capacity())}),
+               rows),
       block_solver_(working_.capacity(), ops, ops.optimize_pairs, overshoot),
       scratch_(memory.slots()) {}
 
@@ -112,7 +114,8 @@ void LiveSolver::rebalance(Pair pair, Work& work) {
   touch(pair);
   work.spend(2 * variables_.pass_cost(pair));
   if (!variables_.is_active(pair)) {
-    return variables_.for_each_member(pair, [&](Index slot) { variables_.set_value(pair, slot, 0); });
+    return variables_.for_each_member(pair,
+                                      [&](Index slot) { variables_.set_value(pair, slot, 0); });
   }
   std::fill_n(scratch_.begin(), memory_.extent(), 1);
   double lack = -variables_.dot(pair, plane.values, scratch_.data());
@@ -121,7 +124,8 @@ void LiveSolver::rebalance(Pair pair, Work& work) {
     const double value = plane.values[slot];
     const Segment segment = variables_.segment(pair, slot, lack > 0 ? value >= 0 : value > 0);
     const double end = lack > 0 ? segment.upper : segment.lower;
-    variables_.set_value(pair, slot, std::abs(end - value) <= std::abs(lack) + crumb ? end : value + lack);
+    variables_.set_value(pair, slot,
+                         std::abs(end - value) <= std::abs(lack) + crumb ? end : value + lack);
     lack -= plane.values[slot] - value;
   };
   Index* candidates = found_.data() + variables_.classes();
@@ -209,7 +213,8 @@ double LiveSolver::mass(Pair pair) const {
   return sum;
 }
 
-/// Starts the sums again from nothing, if their rounding nears `tol` and fresh ones would be better.
+/// Starts the sums again from nothing, if their rounding nears `tol` and fresh ones would be
+/// better.
 bool LiveSolver::refresh_if_noisy(Pair pair) {
   Machine& machine = machines_[pair.number()];
   if (16 * epsilon<double> * machine.churn < tol_ || machine.churn < 16 * mass(pair)) return false;
@@ -243,7 +248,8 @@ void LiveSolver::take_round(Pair pair, Work& work) {
 
 /// Fills the block with the variables whose scores are on the wrong side of the bias, or nearly.
 /// Returns the bias that it used.
-double LiveSolver::select(Pair pair, const MachineView& view, const Extremes& ends, double bias, Work& work) {
+double LiveSolver::select(Pair pair, const MachineView& view, const Extremes& ends, double bias,
+                          Work& work) {
   const double inset = tol_ / 2;
   const double level = std::min(std::max(bias, ends.lowest + inset), ends.highest - inset);
   const double slack = joining_reach * std::min(ends.gap(), 2 * usual_gap_) - calm_share * tol_;
@@ -276,7 +282,8 @@ double LiveSolver::select(Pair pair, const MachineView& view, const Extremes& en
     if (slot == no_slot || !pair.has(memory_.record(slot).group)) continue;
     const double threshold = plane.sums[slot] + level;
     found_[total] = slot;
-    total += std::max(plane.rise[slot] - threshold, threshold - plane.fall[slot]) > calm_share * tol_ - staying_reach * usual_gap_;
+    total += std::max(plane.rise[slot] - threshold, threshold - plane.fall[slot]) >
+             calm_share * tol_ - staying_reach * usual_gap_;
   }
   work.spend(4 * view.count + 2 * cost::scattered * total);
   working_.assign(Indices(found_).first(total), work);
@@ -301,7 +308,8 @@ bool LiveSolver::solve_block(Pair pair, double level, double gap, Work& work) {
     total += std::abs(value);
   }
 
-  const double target = std::max({0.98 * tol_, round_factor * gap, 4 * epsilon<double> * std::abs(level)});
+  const double target =
+      std::max({0.98 * tol_, round_factor * gap, 4 * epsilon<double> * std::abs(level)});
   const std::uint64_t step_cost = cost::pair_step(slots.size());
   const std::uint64_t effort = work.is_limited() ? 4 + work.left() / step_cost : UINT64_MAX;
   const BlockOutcome outcome = block_solver_.solve(block, target, UINT64_MAX, effort);

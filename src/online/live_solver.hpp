@@ -47,10 +47,10 @@ class LiveSolver {
  private:
   struct Machine {
     double bias = 0;
-    Extremes ends;           ///< When it was last found solved.
-    double churn = 0;        ///< Σ |change| k(x, x) in its sums, which measures their rounding.
+    Extremes ends;             ///< When it was last found solved.
+    double churn = 0;          ///< Σ |change| k(x, x) in its sums, which measures their rounding.
     std::uint64_t rounds = 0;  ///< Since the last change to its samples.
-    bool stale = false;      ///< Some values may not be applied.
+    bool stale = false;        ///< Some values may not be applied.
   };
 
   void disturb(Pair pair);

@@ -2,7 +2,8 @@
 
 namespace margent {
 
-Memory::Memory(std::size_t window, std::size_t spare, std::optional<double> max_age, const Shape& shape)
+Memory::Memory(std::size_t window, std::size_t spare, std::optional<double> max_age,
+               const Shape& shape)
     : window_(window),
       capacity_(window + spare),
       max_age_(max_age),
@@ -13,8 +14,8 @@ Memory::Memory(std::size_t window, std::size_t spare, std::optional<double> max_
 }
 
 std::optional<Index> Memory::slot_of(SampleId id) const {
-  const auto found =
-      std::find_if(held_.rbegin(), held_.rend(), [&](Index slot) { return records_[slot].id == id; });
+  const auto found = std::find_if(held_.rbegin(), held_.rend(),
+                                  [&](Index slot) { return records_[slot].id == id; });
   return found == held_.rend() ? std::nullopt : std::optional(*found);
 }
 

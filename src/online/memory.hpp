@@ -26,8 +26,8 @@ struct Record {
   Index group = 0;    ///< The number of its class. All samples for regression have 0.
 };
 
-/// A sample that is no longer held keeps its slot, as leaving, until the learner has taken it out of
-/// its model and releases it.
+/// A sample that is no longer held keeps its slot, as leaving, until the learner has taken it out
+/// of its model and releases it.
 class Memory {
  public:
   /// With `spare` slots, samples can enter before those that they displace have left.

@@ -25,7 +25,8 @@ void take(Core& core, const Row& x) {
   if (fault == Fault::none) return;
   if (fault == Fault::width) reject_width(x, core.shape().features);
   if (fault == Fault::kernel_overflow) {
-    throw DataError("the kernel overflows on this sample; scale the features, or lower gamma or the degree");
+    throw DataError(
+        "the kernel overflows on this sample; scale the features, or lower gamma or the degree");
   }
   const auto bad = std::find_if_not(x.values.begin(), x.values.end(), is_usable);
   throw DataError(message("feature ", x.column(bad - x.values.begin()), complaint_about(*bad)));

@@ -82,7 +82,8 @@ void check_shape(const OnlineOptions& options, const Shape& shape) {
   require_within("the number of features", shape.features, 0, max_columns);
   require_within("the number of dense features", shape.dense, 0, shape.features);
   require_within("the number of classes", shape.classes, 2, max_online_classes);
-  const auto window = static_cast<double>(options.type == OnlineType::adaptive ? 10'000 : options.window + point_padding);
+  const auto window = static_cast<double>(
+      options.type == OnlineType::adaptive ? 10'000 : options.window + point_padding);
   const auto classes = static_cast<double>(options.type == OnlineType::knn ? 0 : shape.classes);
   const double values = window * (static_cast<double>(shape.dense) + 20 * classes) +
                         2 * std::min(window * window, options.cache_size * 131072) +

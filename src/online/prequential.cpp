@@ -17,7 +17,8 @@ constexpr std::size_t bin_count = 40 * 36;
 
 void LatencyHistogram::add(double microseconds) {
   bins_.resize(bin_count);
-  const double bin = std::ceil(std::log2(std::max(1.0, microseconds / shortest)) * bins_per_doubling);
+  const double bin =
+      std::ceil(std::log2(std::max(1.0, microseconds / shortest)) * bins_per_doubling);
   ++bins_[std::min(bin_count - 1, static_cast<std::size_t>(bin))];
   ++count_;
   total_ += microseconds;
@@ -84,7 +85,8 @@ std::optional<double> Prequential::add(const Row& x, std::optional<double> y,
 
   const auto start = std::chrono::steady_clock::now();
   if (date) learner_.advance(*date);
-  const std::optional<double> prediction = y ? learner_.predict_before_label(x) : learner_.predict(x);
+  const std::optional<double> prediction =
+      y ? learner_.predict_before_label(x) : learner_.predict(x);
   if (y && options_.delay == 0) {
     learner_.learn(x, *y, date);
     options_.last_label = y;

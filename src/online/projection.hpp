@@ -1,6 +1,6 @@
-// Projects each machine onto the span of the kept samples B: its coefficients solve K_BB β' = K_BS β,
-// which leaves the least |w - w'|. After each change a few exchanges improve B. The sample that w'
-// misses by most enters, and the one that w' can best spare leaves.
+// Projects each machine onto the span of the kept samples B: its coefficients solve K_BB β' = K_BS
+// β, which leaves the least |w - w'|. After each change a few exchanges improve B. The sample that
+// w' misses by most enters, and the one that w' can best spare leaves.
 #pragma once
 
 #include "online/reduction.hpp"

@@ -40,7 +40,8 @@ double Reduction::error(double* row) const {
       for (std::size_t other = 0; other < slots.size(); ++other) {
         if (slots[other] != no_slot) reduced += own[other] * row[slots[other]];
       }
-      missed += own[place] * (reduced - 2 * variables.dot(pair, variables.plane(pair).applied, row));
+      missed +=
+          own[place] * (reduced - 2 * variables.dot(pair, variables.plane(pair).applied, row));
     });
   }
   return whole > 0 ? std::sqrt(std::max(0.0, missed) / whole) : 0;

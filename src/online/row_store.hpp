@@ -49,9 +49,9 @@ class RowStore {
   std::size_t capacity_;
   std::size_t stride_;
   Buffer<double> rows_;
-  std::vector<Index> owners_;           ///< Of each place that has been used, or `no_slot`.
+  std::vector<Index> owners_;            ///< Of each place that has been used, or `no_slot`.
   std::vector<std::uint64_t> last_use_;  ///< Of each place. 0 if it is empty.
-  std::vector<Index> places_;           ///< Of each slot, or `no_slot`.
+  std::vector<Index> places_;            ///< Of each slot, or `no_slot`.
   std::vector<double> diagonal_;
   std::uint64_t uses_ = 0;
   Point point_;

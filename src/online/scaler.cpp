@@ -98,9 +98,7 @@ void Scaler::choose(Scales& wanted) const {
 // The mean mismatch of the features, each weighed by its part in a distance under either scaling.
 double Scaler::drift(const Scales& in_force, const Scales& wanted) const {
   const KernelType type = options_.likeness.kernel.type;
-  const double shift_weight = type == KernelType::rbf      ? 0
-                              : type == KernelType::linear ? 1e-4
-                                                           : 0.1;
+  const double shift_weight = type == KernelType::rbf ? 0 : type == KernelType::linear ? 1e-4 : 0.1;
   double weights = 0;
   double sum = 0;
   const auto add = [&](double before, double after, double variance, double shift) {

@@ -12,8 +12,8 @@ ScalerOptions scaler_options_for(const OnlineOptions& options) {
           .horizon = std::max(options.window, least_horizon)};
 }
 
-SvmLearner::SvmLearner(const OnlineOptions& options, const ScalerOptions& scaling, std::size_t spare,
-                       const Shape& shape, const PortableOps& ops)
+SvmLearner::SvmLearner(const OnlineOptions& options, const ScalerOptions& scaling,
+                       std::size_t spare, const Shape& shape, const PortableOps& ops)
     : options_(options),
       ops_(ops),
       memory_(options.window, spare, options.max_age, shape),
@@ -51,7 +51,8 @@ void SvmLearner::advance(double now, Work& work) {
   const double elapsed = now - std::exchange(now_, now);
   memory_.expire(now);
   if (!options_.half_life || !(elapsed > 0)) return;
-  for (Engine* engine : running()) engine->solver().fade(weight_at_age(elapsed), least_bound(), work);
+  for (Engine* engine : running())
+    engine->solver().fade(weight_at_age(elapsed), least_bound(), work);
 }
 
 void SvmLearner::learn(const Record& record, const Point& x, Work& work) {

@@ -16,8 +16,8 @@ ScalerOptions scaler_options_for(const OnlineOptions& options);
 class SvmLearner final : public Learner {
  public:
   /// `spare` samples can be learned between two calls of `work` with no other leaving the model.
-  SvmLearner(const OnlineOptions& options, const ScalerOptions& scaling, std::size_t spare, const Shape& shape,
-             const PortableOps& ops);
+  SvmLearner(const OnlineOptions& options, const ScalerOptions& scaling, std::size_t spare,
+             const Shape& shape, const PortableOps& ops);
 
   void advance(double now, Work& work) override;
   void learn(const Record& record, const Point& x, Work& work) override;

@@ -194,7 +194,7 @@ void Variables::transfer(Archive& archive, std::size_t classes, bool in_use) {
     members_.clear();
     std::fill(starts_.begin(), starts_.end(), 0);
     for (const Indices slots : {memory_.held(), memory_.leaving()}) {
-      for (const Index slot : in_use && archive.ok() ? slots : Indices()) join_class(slot);
+      for (const Index slot : in_use&& archive.ok() ? slots : Indices()) join_class(slot);
     }
   }
   clear_empty_slots();

@@ -127,7 +127,7 @@ bool ActiveSet::find_direction() {
   for (std::size_t k = 0; k < movers_.size(); ++k) rows_[k] = block_->row(movers_[k]);
   response_.assign(round_up(block_->size(), column_padding), 0);
   ops_.sum_rows(rows_.data(), direction_.data(), movers_.size(), 0, response_.size(),
-                        response_.data());
+                response_.data());
   double curvature = 0;
   for (std::size_t k = 0; k < movers_.size(); ++k) {
     curvature += direction_[k] * response_[movers_[k]];
@@ -154,8 +154,8 @@ std::optional<Index> ActiveSet::move() {
   for (std::size_t k = 0; k < movers_.size(); ++k) {
     const Index i = movers_[k];
     block_->values[i] = i == blocker ? bound_ahead(k)
-                                    : std::clamp(block_->values[i] + length * direction_[k],
-                                                 block_->lower[i], block_->upper[i]);
+                                     : std::clamp(block_->values[i] + length * direction_[k],
+                                                  block_->lower[i], block_->upper[i]);
   }
   ops_.add_scaled(-length, response_.data(), block_->scores.data(), block_->size());
   return blocker;

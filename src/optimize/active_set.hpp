@@ -23,7 +23,8 @@ struct ActiveSetOutcome {
 /// first and leaves. After a whole step the worst violator joins.
 class ActiveSet {
  public:
-  /// Takes all the memory for blocks of up to `capacity`. `executor`, which may be null, can cancel.
+  /// Takes all the memory for blocks of up to `capacity`. `executor`, which may be null, can
+  /// cancel.
   ActiveSet(std::size_t capacity, const ArrayOps& ops, Executor* executor);
 
   [[nodiscard]] std::size_t capacity() const { return capacity_; }

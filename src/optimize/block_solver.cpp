@@ -31,7 +31,10 @@ BlockSolver<T>::BlockSolver(Executor& executor)
 template <class T>
 BlockSolver<T>::BlockSolver(std::size_t capacity, const ArrayOps& ops,
                             OptimizePairs<T> optimize_pairs, T overshoot)
-    : ops_(ops), optimize_pairs_(optimize_pairs), overshoot_(overshoot), active_set_({capacity, ops, nullptr}) {
+    : ops_(ops),
+      optimize_pairs_(optimize_pairs),
+      overshoot_(overshoot),
+      active_set_({capacity, ops, nullptr}) {
   arrays_.reserve(pair_arrays * spread_stride<T>(capacity));
 }
 
@@ -69,8 +72,9 @@ BlockOutcome BlockSolver<T>::solve(Block<T>& block, double tol, std::uint64_t li
       const BlockOutcome rest = step_active_set(block, free, tol, limit - steps, effort - steps);
       return {steps + rest.steps, steps + rest.effort, rest.needs_double};
     }
-    const std::uint64_t taken = step_pairs(block, extremes, std::max(tol, stage_factor * gap),
-                                           std::min({most - steps, patience - steps, steps_per_stage}));
+    const std::uint64_t taken =
+        step_pairs(block, extremes, std::max(tol, stage_factor * gap),
+                   std::min({most - steps, patience - steps, steps_per_stage}));
     if (taken == 0) break;
     steps += taken;
     if (executor_ != nullptr) executor_->checkpoint();
@@ -132,7 +136,8 @@ std::uint64_t BlockSolver<T>::step_pairs(Block<T>& block, const GroupExtremes& e
                                block.values.data(),
                                block.lower.data(),
                                block.upper.data(),
-                               least_curvature, overshoot_};
+                               least_curvature,
+                               overshoot_};
 
   const std::uint64_t steps = optimize_pairs_(problem, static_cast<T>(tol), limit);
   for (std::size_t i = 0; i < size; ++i) block.scores[i] = scores[i] + centres[block.group[i]];

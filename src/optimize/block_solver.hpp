@@ -26,7 +26,8 @@ class BlockSolver {
   explicit BlockSolver(Executor& executor);
 
   /// Takes all the memory for blocks of up to `capacity`, and cannot be cancelled.
-  BlockSolver(std::size_t capacity, const ArrayOps& ops, OptimizePairs<T> optimize_pairs, T overshoot);
+  BlockSolver(std::size_t capacity, const ArrayOps& ops, OptimizePairs<T> optimize_pairs,
+              T overshoot);
 
   /// Updates the block's values and scores until its gap is within `tol`, or `limit` steps are
   /// taken, or `effort` is spent, or rounding stops all progress.

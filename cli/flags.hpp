@@ -1,0 +1,44 @@
+// What the commands' options have in common.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "commands.hpp"
+#include "input.hpp"
+
+namespace margent::cli {
+
+/// CLI11 would read "-1" as a very large count, and "010" as eight.
+inline CLI::Validator whole_number(std::uint64_t lowest, std::uint64_t highest) {
+  const auto check = [=](std::string& text) {
+    const std::optional<std::uint64_t> value = parse<std::uint64_t>(text);
+    if (!value || *value < lowest || *value > highest) {
+      return fmt::format("must be a whole number from {} to {}, got {}", lowest, highest, text);
+    }
+    text = std::to_string(*value);
+    return std::string();
+  };
+  return {check, ""};
+}
+
+/// Adds an option to a group of the command's help.
+struct OptionAdder {
+  CLI::App& command;
+
+  template <class Value>
+  CLI::Option* operator()(const char* group, const char* name, Value& value, const char* type,
+                          const char* help) const {
+    return command.add_option(name, value, help)->type_name(type)->group(group);
+  }
+};
+
+inline void add_output_flags(CLI::App& command, CommonArguments& common) {
+  command.add_flag("--json", common.json, "Print the result as one JSON object");
+  command.add_flag("-q,--quiet", common.quiet, "Show no progress and no notes, only warnings");
+}
+
+void add_stream(CLI::App& app, StreamArguments& arguments);
+
+}  // namespace margent::cli

@@ -1,0 +1,226 @@
+// margent stream
+#include <csignal>
+#include <cstring>
+#include <filesystem>
+
+#include "checkpoint.hpp"
+#include "describe.hpp"
+#include "input.hpp"
+#include "margent/prequential.hpp"
+#include "stream_input.hpp"
+#include "stream_options.hpp"
+
+namespace margent::cli {
+namespace {
+
+volatile std::sig_atomic_t stop_requested = 0;
+
+/// An endless stream is ended by a signal, so that has to save and report too.
+void stop_gently_on_signals() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    const auto before = std::signal(signal, [](int /*signal*/) { stop_requested = 1; });
+    if (before == SIG_IGN) std::signal(signal, SIG_IGN);  // As under nohup.
+  }
+  std::signal(SIGPIPE, SIG_IGN);
+}
+
+void check_paths(const StreamArguments& arguments) {
+  if (arguments.state == "-") throw OptionError("--state must be a file");
+  if (arguments.output == "-" && arguments.common.json) {
+    throw OptionError("predictions and --json cannot both go to standard output");
+  }
+  if (!arguments.state.empty()) check_output(arguments.state, {arguments.common.data});
+  if (arguments.output.empty()) return;
+  check_output(arguments.output, {arguments.common.data, arguments.state});
+  if (!arguments.state.empty() &&
+      std::filesystem::weakly_canonical(std::filesystem::absolute(arguments.output)) ==
+          std::filesystem::weakly_canonical(std::filesystem::absolute(arguments.state))) {
+    throw OptionError("--state and --output must be different files");
+  }
+}
+
+SavedLearner resume_or_start(const StreamArguments& arguments) {
+  if (arguments.state.empty() || !std::filesystem::exists(arguments.state)) {
+    return {OnlineLearner(0, options_from(arguments, nullptr)), {}};
+  }
+  SavedLearner saved = load_learner(arguments.state);
+  options_from(arguments, &saved.learner.options());
+  note(arguments.common,
+       fmt::format("resuming {}, which has learned {} samples; its last run had read {} rows",
+                   arguments.state, saved.learner.status().learned,
+                   StreamPosition::noted_in(saved.names).rows));
+  return saved;
+}
+
+/// Writes predictions as they are made. The file is not touched before the first.
+class PredictionFile {
+ public:
+  PredictionFile(std::string path, const StreamNames& names)
+      : path_(std::move(path)), names_(names) {}
+
+  void write(std::optional<double> prediction) {
+    if (path_.empty()) return;
+    if (!file_) {
+      file_.reset(path_ == "-" ? stdout : std::fopen(path_.c_str(), "w"));
+      check(file_ && std::fputs("prediction\n", file_.get()) >= 0);
+    }
+    // An empty line would be no row at all to most readers.
+    std::string cell = "\"\"";
+    if (prediction) {
+      const auto name = names_.classes.find(*prediction);
+      cell = name == names_.classes.end() ? number_text(*prediction) : cell_of(name->second);
+    }
+    check(std::fputs((cell + '\n').c_str(), file_.get()) >= 0);
+  }
+
+  void flush() { check(!file_ || std::fflush(file_.get()) == 0); }
+
+ private:
+  struct Close {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+  };
+
+  void check(bool succeeded) const {
+    if (succeeded) return;
+    throw FileError(fmt::format("cannot write {}: {}", path_ == "-" ? "to standard output" : path_,
+                                std::strerror(errno)),
+                    errno);
+  }
+
+  std::string path_;
+  const StreamNames& names_;
+  std::unique_ptr<std::FILE, Close> file_;
+};
+
+class Run {
+ public:
+  explicit Run(const StreamArguments& arguments)
+      : arguments_(arguments),
+        saved_(resume_or_start(arguments)),
+        test_(saved_.learner, {arguments.delay, arguments.every,
+                               StreamPosition::noted_in(saved_.names).last_label}),
+        checkpoint_(arguments.state, saved_),
+        predictions_(arguments.output, saved_.names),
+        lines_(open_input(arguments.common.data, [this] { between_rows(true); })) {}
+
+  /// Until the input ends or a signal comes.
+  void follow() {
+    try {
+      read_all();
+    } catch (const Cancelled&) {
+      stop_requested = 1;
+    } catch (const DataError& error) {
+      throw DataError(fmt::format("{}, line {}: {}{}", name_of_input(arguments_.common.data),
+                                  std::max<std::size_t>(lines_.number(), 1), error.what(),
+                                  rescue()));
+    } catch (const Error&) {
+      rescue();
+      throw;
+    }
+    test_.finish();
+    checkpoint_.save(position());
+    predictions_.flush();
+  }
+
+  [[nodiscard]] Report report() const;
+
+ private:
+  [[nodiscard]] StreamPosition position() const { return {rows_, test_.last_label()}; }
+  [[nodiscard]] bool is_regression() const {
+    return saved_.learner.options().type == OnlineType::svr;
+  }
+
+  void read_all() {
+    const std::unique_ptr<StreamInput> input =
+        open_stream(lines_, arguments_, saved_.learner, saved_.names);
+    StreamSample sample;
+    while (input->next(sample)) {
+      if (rows_ >= arguments_.skip) take(sample);
+      ++rows_;
+      between_rows(false);
+    }
+    if (rows_ == 0) throw DataError("the input ends here without a sample");
+  }
+
+  void take(const StreamSample& sample) {
+    saved_.learner.widen(sample.width, sample.features.values.size());
+    predictions_.write(test_.add(sample.row(), sample.y, sample.date));
+    unlabelled_ += sample.y ? 0 : 1;
+    if (sample.y && test_.overall().rows % arguments_.every == 0) show_progress();
+  }
+
+  void between_rows(bool idle) {
+    if (stop_requested != 0) throw Cancelled();
+    if (idle) predictions_.flush();
+    checkpoint_.save_if_due(position());
+  }
+
+  /// A file can be read again, but what came through a pipe is only in the learner. Returns what
+  /// the user should know about the state.
+  std::string rescue() {
+    const std::string& data = arguments_.common.data;
+    if (!std::filesystem::is_regular_file(data == "-" ? "/dev/stdin" : data)) {
+      test_.finish();
+      checkpoint_.save(position());
+    }
+    if (checkpoint_.rows_saved() == 0) return "";
+    return fmt::format(". {0} has the first {1} rows; to go on after them, pass --skip {1}",
+                       arguments_.state, checkpoint_.rows_saved());
+  }
+
+  void show_progress() const;
+
+  const StreamArguments& arguments_;
+  SavedLearner saved_;
+  Prequential test_;
+  Checkpoint checkpoint_;
+  PredictionFile predictions_;
+  Lines lines_;
+  std::uint64_t rows_ = 0;
+  std::uint64_t unlabelled_ = 0;
+};
+
+void Run::show_progress() const {
+  const PrequentialScores recent = test_.recent();
+  const auto score = [&](const StreamScore& of) { return is_regression() ? of.rmse : of.accuracy; };
+  note(arguments_.common,
+       fmt::format("row {:>8}: rolling {} {:.4f}, no change {:.4f}; p50 {:.0f} µs, p99 {:.0f} µs",
+                   test_.overall().rows, is_regression() ? "rmse" : "accuracy", score(recent.model),
+                   score(recent.no_change), test_.latency().quantile(0.5),
+                   test_.latency().quantile(0.99)));
+}
+
+Report Run::report() const {
+  const PrequentialScores all = test_.overall();
+  Report report{{"rows", all.rows}};
+  if (unlabelled_ > 0) report["unlabelled"] = unlabelled_;
+  const std::string measure = is_regression() ? "rmse" : "accuracy";
+  for (const auto& [prefix, scores] : {std::pair("", all), std::pair("rolling_", test_.recent())}) {
+    if (all.rows == 0) break;
+    report[prefix + measure] = is_regression() ? scores.model.rmse : scores.model.accuracy;
+    report[prefix + ("no_change_" + measure)] =
+        is_regression() ? scores.no_change.rmse : scores.no_change.accuracy;
+  }
+  const LatencyHistogram& latency = test_.latency();
+  const auto rounded = [](double value) { return std::round(value * 100) / 100; };
+  report["mean_us"] = rounded(latency.mean());
+  report["p50_us"] = rounded(latency.quantile(0.5));
+  report["p99_us"] = rounded(latency.quantile(0.99));
+  report["p999_us"] = rounded(latency.quantile(0.999));
+  report["max_us"] = rounded(latency.largest());
+  report.update(describe(saved_.learner, saved_.names));
+  return report;
+}
+
+}  // namespace
+
+void stream(const StreamArguments& arguments) {
+  check_paths(arguments);
+  Run run(arguments);
+  stop_gently_on_signals();
+  run.follow();
+  if (arguments.output != "-") print_report(run.report(), arguments.common.json);
+  if (stop_requested != 0) throw Cancelled();
+}
+
+}  // namespace margent::cli
