@@ -131,6 +131,11 @@ class OnlineLearner {
 
   /// Throws what `learn` would for these values.
   void check(const Row& x, double y, std::optional<double> date = {});
+  /// The same for learning every row in turn. `dates` may be empty. The error names the row.
+  void check(const MatrixView& x, std::span<const double> y, std::span<const double> dates = {});
+
+  /// Gives a label its place in `classes()` before its first sample. Throws `DataError`.
+  void declare_class(double label);
 
   /// Throws `DataError` unless the sample is held.
   void forget(SampleId id);
@@ -151,7 +156,7 @@ class OnlineLearner {
   /// said, and judges them by that when the label comes, however late.
   std::optional<double> predict_before_label(const Row& x);
 
-  /// Every label that was ever learned, in rising order.
+  /// Every label that was ever learned or declared, in rising order.
   [[nodiscard]] std::span<const double> classes() const;
 
   /// For up to two classes one value, positive for the second. For more, a score for each class; an

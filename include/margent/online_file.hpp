@@ -5,8 +5,10 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
+#include "margent/model.hpp"
 #include "margent/online.hpp"
 
 namespace margent {
@@ -37,5 +39,7 @@ void save_learner(const OnlineLearner& learner, const std::filesystem::path& pat
                   const StreamNames& names = {});
 /// Throws `FileError`, or a `DataError` that names the file.
 SavedLearner load_learner(const std::filesystem::path& path);
+/// The same for a file that may hold a trained model instead.
+std::variant<Model, SavedLearner> load_any(const std::filesystem::path& path);
 
 }  // namespace margent

@@ -62,7 +62,9 @@ class Prequential {
   /// Advances to the date, predicts, and learns the sample whose label is now due. A sample without
   /// a label is only predicted. Throws `DataError`, and has then changed nothing.
   std::optional<double> add(const Row& x, std::optional<double> y, std::optional<double> date = {});
-  /// Learns the samples whose labels have not arrived yet.
+  /// Learns the earliest sample whose label has not arrived yet. Returns false if there is none.
+  bool learn_next();
+  /// Learns them all.
   void finish();
 
   [[nodiscard]] PrequentialScores overall() const { return scores_of(overall_); }
@@ -95,7 +97,6 @@ class Prequential {
 
   static Errors errors_of(std::optional<double> prediction, double y);
   static PrequentialScores scores_of(const Tally& tally);
-  void learn_first();
 
   OnlineLearner& learner_;
   PrequentialOptions options_;

@@ -12,14 +12,13 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
 import numpy as np
 import scipy.sparse
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import validate_data
 
 from . import _native
 from ._arrays import Floats, Samples, as_samples, as_weights, is_readable
 from ._fitted import FittedAttributes
-from ._parameters import flag, threads_for, to_options
+from ._parameters import Estimator, flag, threads_for, to_options
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -53,19 +52,13 @@ class _ProgressPrinter:
             )
 
 
-class BaseSVM(FittedAttributes, BaseEstimator):
+class BaseSVM(FittedAttributes, Estimator):
     _svm_type: ClassVar[str]
     kernel: Kernel
     gamma: float | str
     verbose: bool | int
     warm_start: bool
     n_jobs: int | None
-
-    def _store_parameters(self, arguments: dict[str, Any]) -> None:
-        """Keeps each argument of `__init__` unchanged, as scikit-learn requires."""
-        self.__dict__.update(
-            {name: value for name, value in arguments.items() if value is not self}
-        )
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

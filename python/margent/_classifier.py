@@ -16,7 +16,7 @@ from ._base import BaseSVM, Targets
 from ._parameters import flag, number, wants_probability
 
 
-def _encode(y: NDArray[Any]) -> Targets:
+def encode_labels(y: NDArray[Any]) -> Targets:
     """Numbers that a double holds exactly stand for themselves, and other labels are numbered."""
     if y.dtype.kind == "f" and not np.isfinite(y).all():
         row = int(np.argmin(np.isfinite(y)))
@@ -50,7 +50,7 @@ class BaseSVC(ClassifierMixin, BaseSVM):
 
     def _targets(self, y: Any, options: _native.SvmOptions) -> Targets:
         self._check_shape()
-        targets = _encode(as_column(y, self))
+        targets = encode_labels(as_column(y, self))
         if isinstance(self.class_weight, Mapping):
             labels = targets.classes.tolist()
             code_of = {label: i if targets.names else label for i, label in enumerate(labels)}

@@ -35,12 +35,40 @@ _PARAMETERS = {
     "random_state": "Shuffles the folds for `probability`. None is the same as 0.",
 }
 
+_ONLINE_PARAMETERS = _PARAMETERS | {
+    "C": "The price of a margin violation. Raise it to follow the data more closely.",
+    "kernel": "'rbf', 'linear', 'poly' or 'sigmoid'.",
+    "gamma": "A larger value makes each sample's reach shorter. 'scale' follows the data, as "
+    "1 / the sum of the scaled features' variances. 'auto' is 1 / the first sample's features.",
+    "tol": "The optimality gap that each change restores.",
+    "cache_size": "Memory for kernel values, in MiB. Twice as much is taken to change the scaling.",
+    "window": "The most samples that are held. Beyond it, the one with the earliest date goes.",
+    "max_age": "A sample goes once it is older than this: a number in the units of `t`, or a "
+    "timedelta. Until a date is given, the clock counts samples.",
+    "half_life": "A sample's weight halves in this time.",
+    "scale": "Standardise the features by their recent values.",
+    "budget": "The most kernel values, or distances, that a prediction may take.",
+    "budget_policy": "'project' finds the nearest model within the budget. 'newest' leaves out "
+    "the oldest support vectors, which is cheaper and far noisier.",
+    "update_work": "The operations that each change may spend; a million take about 0.1 ms. None "
+    "is what the optimum takes, and 0 leaves all to `step`.",
+    "n_neighbors": "How many of the nearest samples vote.",
+}
 
-def documented(estimator: _Class) -> _Class:
-    """Adds a Parameters section to the class's docstring."""
+
+def _document(estimator: _Class, texts: dict[str, str]) -> _Class:
     lines = [estimator.__doc__ or "", "", "Parameters", "----------"]
     for name, parameter in inspect.signature(estimator).parameters.items():
         lines.append(f"{name} : default={parameter.default!r}")
-        lines.append(textwrap.indent(textwrap.fill(_PARAMETERS[name], 84), "    "))
+        lines.append(textwrap.indent(textwrap.fill(texts[name], 84), "    "))
     estimator.__doc__ = "\n".join(lines)
     return estimator
+
+
+def documented(estimator: _Class) -> _Class:
+    """Adds a Parameters section to the class's docstring."""
+    return _document(estimator, _PARAMETERS)
+
+
+def documented_online(estimator: _Class) -> _Class:
+    return _document(estimator, _ONLINE_PARAMETERS)

@@ -3,26 +3,33 @@
 import inspect
 import json
 import os
+from typing import Any
 
 from . import _native
+from ._online_parameters import from_online_options
 from ._parameters import from_options
+from .online import AdaptiveSVC, OnlineKNN, OnlineSVC, OnlineSVR
 from .svm import SVC, SVR, NuSVC, NuSVR, OneClassSVM
 
 _ESTIMATORS = {kind._svm_type: kind for kind in (SVC, NuSVC, SVR, NuSVR, OneClassSVM)}
+_LEARNERS = {kind._type: kind for kind in (OnlineSVC, OnlineSVR, OnlineKNN, AdaptiveSVC)}
 
 
-def load(path: str | os.PathLike[str]) -> SVC | NuSVC | SVR | NuSVR | OneClassSVM:
-    """Reads a model saved by Python, C++ or the command line. No code in the file is run.
+def load(path: str | os.PathLike[str]) -> Any:
+    """Reads a model or an online learner saved by any interface. No code in the file is run.
 
     Its preparation steps, such as scaling, apply to every input. Raises `OSError` if the file
     cannot be read, and `ValueError` if it is not a whole model.
     """
-    model = _native.load_model(path)
-    note = json.loads(model.notes.get("python", "{}"))
-    kind = _ESTIMATORS[model.parts.options.type]
-    known = from_options(model.parts.options) | note.get("parameters", {})
+    saved = _native.load(path)
+    note = json.loads(saved.notes.get("python", "{}"))
+    kind: Any
+    if isinstance(saved, _native.Model):
+        kind, known = _ESTIMATORS[saved.parts.options.type], from_options(saved.parts.options)
+    else:
+        kind, known = _LEARNERS[saved.options.type], from_online_options(saved.options)
+    known |= note.get("parameters", {})
     accepted = inspect.signature(kind).parameters
-    estimator: SVC | NuSVC | SVR | NuSVR | OneClassSVM
     estimator = kind(**{name: value for name, value in known.items() if name in accepted})
-    estimator._adopt(model, note)
+    estimator._adopt(saved, note)
     return estimator

@@ -90,7 +90,74 @@ class Model:
     def save(self, path: str | os.PathLike[str], /) -> None: ...
     def copy(self) -> Model: ...
 
-def load_model(path: str | os.PathLike[str], /) -> Model: ...
+class OnlineOptions:
+    type: str
+    window: int
+    max_age: float | None
+    half_life: float | None
+    scale: bool
+    kernel: Kernel
+    c: float
+    epsilon: float
+    tol: float
+    cache_size: float
+    neighbors: int
+    budget: int | None
+    policy: str
+    update_work: int | None
+
+class OnlineStatus:
+    samples: int
+    learned: int
+    time: float
+    backlog: int
+    epochs: int
+    rescaling: bool
+    work: int
+
+class Learner:
+    options: OnlineOptions
+    features: int
+    classes: list[float]
+    status: OnlineStatus
+    gap: float
+    budget_error: float
+    support_vectors: int
+    scaling: Scaling
+    gamma: float
+    samples: tuple[_Matrix, list[float], list[int], list[float]]
+    class_names: dict[float, str]
+    feature_names: list[str]
+    notes: dict[str, str]
+    def __init__(self, source: OnlineOptions | bytes, /) -> None: ...
+    def widen(self, features: int, entries: int, /) -> None: ...
+    def declare_class(self, label: float, /) -> None: ...
+    def learn(
+        self, x: Any, columns: dict[Any, int], grows: bool, y: float, date: float | None, /
+    ) -> int: ...
+    def predict(self, x: Any, columns: dict[Any, int], grows: bool, /) -> float | None: ...
+    def decide(self, x: Any, columns: dict[Any, int], grows: bool, /) -> list[float]: ...
+    def forget(self, id: int, /) -> None: ...
+    def advance(self, time: float, /) -> None: ...
+    def step(self, work: int, /) -> bool: ...
+    def check_rows(self, x: Any, y: _Floats, dates: _Floats | None, /) -> None: ...
+    def learn_rows(self, x: Any, y: _Floats, dates: _Floats | None, /) -> None: ...
+    def predict_rows(self, x: Any, /) -> _Floats: ...
+    def decide_rows(self, x: Any, /) -> _Floats: ...
+    def prequential(
+        self, x: Any, y: _Floats, dates: _Floats | None, delay: int, /
+    ) -> tuple[_Floats, dict[str, float]]: ...
+    def coefficients(self, first: int, second: int, /) -> _Floats: ...
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        class_names: dict[float, str],
+        feature_names: list[str],
+        notes: dict[str, str],
+        /,
+    ) -> None: ...
+
+def load(path: str | os.PathLike[str], /) -> Model | Learner: ...
 def fit_svm(
     x: Any,
     y: _Floats | None,

@@ -8,12 +8,21 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
+from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
 
 from . import _native
 
 #: Parameters that are an option as they stand.
 _NUMBERS = {"C": "c", "nu": "nu", "epsilon": "epsilon", "tol": "tol", "cache_size": "cache_size"}
+
+
+class Estimator(BaseEstimator):
+    def _store_parameters(self, arguments: dict[str, Any]) -> None:
+        """Keeps each argument of `__init__` unchanged, as scikit-learn requires."""
+        self.__dict__.update(
+            {name: value for name, value in arguments.items() if value is not self}
+        )
 
 
 def number(name: str, value: Any) -> float:
@@ -33,7 +42,7 @@ def wants_probability(value: Any) -> bool:
     return value != "deprecated" and flag("probability", value)
 
 
-def _integer(name: str, value: Any, lowest: int, highest: int) -> int:
+def integer(name: str, value: Any, lowest: int, highest: int) -> int:
     if not isinstance(value, Integral) or not lowest <= int(value) <= highest:
         raise ValueError(f"{name} must be an integer from {lowest} to {highest}, got {value!r}")
     return int(value)
@@ -43,7 +52,7 @@ def threads_for(n_jobs: Any) -> int:
     """The library's thread count, in which 0 means every core."""
     if n_jobs is None:
         return 0
-    jobs = _integer("n_jobs", n_jobs, -4096, 4096)
+    jobs = integer("n_jobs", n_jobs, -4096, 4096)
     if jobs == 0:
         raise ValueError("n_jobs must not be 0; use None for every core")
     return jobs if jobs > 0 else max(1, _native.default_threads() + 1 + jobs)
@@ -57,27 +66,35 @@ def _gamma(value: Any, features: int) -> float | None:
     return None if value == "scale" else 1 / features
 
 
+def set_kernel(kernel: _native.Kernel, parameters: Mapping[str, Any], features: int) -> None:
+    kernel.type = "precomputed" if callable(parameters["kernel"]) else str(parameters["kernel"])
+    kernel.gamma = _gamma(parameters["gamma"], features)
+    kernel.degree = integer("degree", parameters["degree"], 0, 1000)
+    kernel.coef0 = number("coef0", parameters["coef0"])
+
+
+def kernel_parameters(kernel: _native.Kernel) -> dict[str, Any]:
+    gamma = "scale" if kernel.gamma is None else kernel.gamma
+    return {"kernel": kernel.type, "gamma": gamma, "degree": kernel.degree, "coef0": kernel.coef0}
+
+
 def to_options(svm_type: str, parameters: Mapping[str, Any], features: int) -> _native.SvmOptions:
     """All but the class weights, which depend on the labels."""
     options = _native.SvmOptions()
     options.type = svm_type
-    kernel = parameters["kernel"]
-    options.kernel.type = "precomputed" if callable(kernel) else str(kernel)
-    options.kernel.gamma = _gamma(parameters["gamma"], features)
-    options.kernel.degree = _integer("degree", parameters["degree"], 0, 1000)
-    options.kernel.coef0 = number("coef0", parameters["coef0"])
+    set_kernel(options.kernel, parameters, features)
     for name, option in _NUMBERS.items():
         if name in parameters:
             setattr(options, option, number(name, parameters[name]))
     options.shrinking = flag("shrinking", parameters["shrinking"])
     options.probability = wants_probability(parameters.get("probability", False))
-    max_iter = _integer("max_iter", parameters["max_iter"], -1, 2**63 - 1)
+    max_iter = integer("max_iter", parameters["max_iter"], -1, 2**63 - 1)
     options.max_iterations = None if max_iter == -1 else max_iter
     if parameters["time_limit"] is not None:
         options.time_limit = number("time_limit", parameters["time_limit"])
     seed = parameters.get("random_state")
     if isinstance(seed, Integral):
-        options.seed = _integer("random_state", seed, 0, 2**64 - 1)
+        options.seed = integer("random_state", seed, 0, 2**64 - 1)
     elif seed is not None:
         options.seed = int(check_random_state(seed).randint(2**31))
     return options
@@ -89,10 +106,7 @@ def from_options(options: _native.SvmOptions) -> dict[str, Any]:
         **{name: getattr(options, option) for name, option in _NUMBERS.items()},
         "shrinking": options.shrinking,
         "probability": options.probability,
-        "kernel": options.kernel.type,
-        "gamma": options.kernel.gamma,
-        "degree": options.kernel.degree,
-        "coef0": options.kernel.coef0,
+        **kernel_parameters(options.kernel),
         "max_iter": -1 if options.max_iterations is None else options.max_iterations,
         "time_limit": options.time_limit,
         "random_state": options.seed,

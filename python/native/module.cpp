@@ -11,6 +11,7 @@
 #include "arrays.hpp"
 #include "errors.hpp"
 #include "margent/margent.hpp"
+#include "online.hpp"
 
 namespace margent::python {
 namespace {
@@ -153,7 +154,6 @@ void bind_model(nb::module_& module) {
         return nb::make_tuple(nb::type<Model>(),
                               nb::make_tuple(nb::bytes(bytes.data(), bytes.size())));
       });
-  module.def("load_model", &load_model, Released());
   module.def("fit_svm", &fit, "x"_a, "y"_a.none(), "weights"_a.none(), "class_names"_a, "options"_a,
              "threads"_a, "watcher"_a.none(), "warm_start"_a.none());
 }
@@ -167,6 +167,7 @@ NB_MODULE(_native, module) {
   python::bind_options(module);
   python::bind_results(module);
   python::bind_model(module);
+  python::bind_online(module);
   module.def("version", &version);
   module.def("default_threads", &default_threads);
   module.def("instruction_sets", &instruction_sets);

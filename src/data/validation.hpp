@@ -11,9 +11,6 @@
 
 namespace margent {
 
-/// Larger values are refused, so that their squares and products can be summed in double.
-inline constexpr double max_magnitude = 1e100;
-
 inline bool is_usable(double value) { return std::abs(value) <= max_magnitude; }
 
 /// What is wrong with a value that is not usable, to follow its name.

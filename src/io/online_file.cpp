@@ -72,4 +72,11 @@ SavedLearner load_learner(const std::filesystem::path& path) {
   return parse_file(path, [](std::string_view bytes) { return learner_from_bytes(bytes); });
 }
 
+std::variant<Model, SavedLearner> load_any(const std::filesystem::path& path) {
+  return parse_file(path, [](std::string_view bytes) -> std::variant<Model, SavedLearner> {
+    if (is_online_learner(bytes)) return learner_from_bytes(bytes);
+    return model_from_bytes(bytes);
+  });
+}
+
 }  // namespace margent

@@ -38,6 +38,8 @@ class OnlineLearner::Core {
   [[nodiscard]] Fault check(double y, std::optional<double> date) const;
   [[nodiscard]] static Fault check_date(double date);
 
+  /// The label's class number. A new label must have passed `check`.
+  Index group_of(double label);
   SampleId learn(double y, std::optional<double> date);
   void forget(SampleId id);
   void advance(double time);
@@ -53,7 +55,6 @@ class OnlineLearner::Core {
 
  private:
   [[nodiscard]] bool is_regression() const { return options_.type == OnlineType::svr; }
-  Index group_of(double label);
   void list_present();
   template <class Change>
   void update(Change change);

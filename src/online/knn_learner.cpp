@@ -130,10 +130,14 @@ std::size_t KnnLearner::elect(const Point& x, Indices groups) {
 }
 
 void KnnLearner::score(const Point& x, Indices groups, std::span<double> scores) {
-  vote(x);
+  const std::size_t winner = elect(x, groups);
   double total = 0;
   for (const Index group : groups) total += votes_[group];
   for (std::size_t i = 0; i < groups.size(); ++i) scores[i] = votes_[groups[i]] / total;
+  // One last bit makes the scores agree with the prediction on a tied vote.
+  if (std::count(scores.begin(), scores.end(), scores[winner]) > 1) {
+    scores[winner] = std::nextafter(scores[winner], 1.0);
+  }
   if (scores.size() != 2) return;
   scores[1] -= scores[0];
   scores[0] = -scores[1];

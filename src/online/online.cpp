@@ -1,6 +1,8 @@
 // The C++ interface of the online learners, which turns faults into exceptions.
 #include "margent/online.hpp"
 
+#include <set>
+
 #include "base/message.hpp"
 #include "data/validation.hpp"
 #include "online/core.hpp"
@@ -32,6 +34,18 @@ void take(Core& core, const Row& x) {
   throw DataError(message("feature ", x.column(bad - x.values.begin()), complaint_about(*bad)));
 }
 
+/// The shape that holds this many classes, of which `label` is the last.
+Shape shape_with_room(const Core& core, std::size_t classes, double label) {
+  if (classes > max_online_classes) {
+    throw DataError(message("the label ", label, " would be one class more than the limit of ",
+                            max_online_classes, "; to predict a quantity, use regression"));
+  }
+  Shape shape = core.shape();
+  shape.classes = std::min(std::bit_ceil(classes), max_online_classes);
+  check_shape(core.options(), shape);
+  return shape;
+}
+
 /// If the target is a new class that has no room yet, returns the shape that has.
 std::optional<Shape> check_sample(const Core& core, double y, std::optional<double> date) {
   const Fault fault = core.check(y, date);
@@ -42,14 +56,7 @@ std::optional<Shape> check_sample(const Core& core, double y, std::optional<doub
     throw DataError(message("a classifier needs whole numbers within ±2^53 as labels, got ", y,
                             "; to predict a quantity, use regression"));
   }
-  Shape shape = core.shape();
-  if (shape.classes == max_online_classes) {
-    throw DataError(message("the label ", y, " would be one class more than the limit of ",
-                            max_online_classes, "; to predict a quantity, use regression"));
-  }
-  shape.classes = std::min(std::bit_ceil(shape.classes + 1), max_online_classes);
-  check_shape(core.options(), shape);
-  return shape;
+  return shape_with_room(core, core.labels().size() + 1, y);
 }
 
 template <class Measure>
@@ -90,6 +97,34 @@ void OnlineLearner::widen(std::size_t features, std::size_t entries) {
 void OnlineLearner::check(const Row& x, double y, std::optional<double> date) {
   take(*core_, x);
   check_sample(*core_, y, date);
+}
+
+void OnlineLearner::check(const MatrixView& x, std::span<const double> y,
+                          std::span<const double> dates) {
+  if (y.size() != x.rows() || (!dates.empty() && dates.size() != x.rows())) {
+    const bool targets = y.size() != x.rows();
+    throw DataError(message("there are ", x.rows(), " rows and ", (targets ? y : dates).size(),
+                            targets ? " labels or targets" : " dates"));
+  }
+  std::set<double> labels(classes().begin(), classes().end());
+  RowBuffer buffer;
+  for (std::size_t i = 0; i < x.rows(); ++i) {
+    try {
+      check(x.row(i, buffer), y[i], dates.empty() ? std::nullopt : std::optional(dates[i]));
+      if (options().type != OnlineType::svr && labels.insert(y[i]).second &&
+          labels.size() > core_->shape().classes) {
+        shape_with_room(*core_, labels.size(), y[i]);
+      }
+    } catch (const DataError& error) {
+      throw DataError(i, error.what());
+    }
+  }
+}
+
+void OnlineLearner::declare_class(double label) {
+  if (options().type == OnlineType::svr) throw OptionError("regression has no classes");
+  if (const std::optional<Shape> shape = check_sample(*core_, label, {})) core_->reshape(*shape);
+  core_->group_of(label);
 }
 
 SampleId OnlineLearner::learn(const Row& x, double y, std::optional<double> date) {

@@ -91,7 +91,7 @@ std::optional<double> Prequential::add(const Row& x, std::optional<double> y,
     learner_.learn(x, *y, date);
     options_.last_label = y;
   }
-  if (!waiting_.empty() && waiting_.front().due <= seen_) learn_first();
+  if (!waiting_.empty() && waiting_.front().due <= seen_) learn_next();
   latency_.add(
       std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count());
 
@@ -103,15 +103,17 @@ std::optional<double> Prequential::add(const Row& x, std::optional<double> y,
   return prediction;
 }
 
-void Prequential::learn_first() {
+bool Prequential::learn_next() {
+  if (waiting_.empty()) return false;
   const Waiting sample = std::move(waiting_.front());
   waiting_.pop_front();
   learner_.learn({sample.x.values, sample.x.columns.data(), false}, sample.y, sample.date);
   options_.last_label = sample.y;
+  return true;
 }
 
 void Prequential::finish() {
-  while (!waiting_.empty()) learn_first();
+  while (!waiting_.empty()) learn_next();
 }
 
 PrequentialScores Prequential::recent() const {

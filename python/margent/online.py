@@ -1,0 +1,124 @@
+"""Learners with a short-term memory: they take one dated sample at a time, and forget on time."""
+
+from typing import Any
+
+from sklearn.base import RegressorMixin
+
+from ._arrays import Floats
+from ._docs import documented_online
+from ._online_base import BaseOnline
+from ._online_classifier import OnlineClassifier
+from ._online_fitted import SVMAttributes
+from ._river import register_with_river
+from ._times import Duration
+
+__all__ = ["AdaptiveSVC", "OnlineKNN", "OnlineSVC", "OnlineSVR"]
+
+
+@documented_online
+class OnlineSVC(SVMAttributes, OnlineClassifier):
+    """A support vector classifier that is, after each change, the optimum of what it holds."""
+
+    _type = "svc"
+
+    def __init__(
+        self,
+        *,
+        window: int = 1000,
+        max_age: Duration | None = None,
+        half_life: Duration | None = None,
+        C: float = 1.0,
+        kernel: str = "rbf",
+        degree: int = 3,
+        gamma: float | str = "scale",
+        coef0: float = 0.0,
+        tol: float = 1e-3,
+        scale: bool = True,
+        budget: int | None = None,
+        budget_policy: str = "project",
+        update_work: int | None = None,
+        cache_size: float = 32,
+    ) -> None:
+        self._store_parameters(locals())
+
+    def coefficients(self, first: Any = None, second: Any = None) -> tuple[Floats, float]:
+        """β for each of `samples_`, and b, in f(x) = Σ βᵢ k(xᵢ, x) + b, whatever the budget.
+
+        The machine is that of two labels, and positive for the second. With two classes they may
+        be left out.
+        """
+        labels = self.classes_.tolist()
+        if first is None and second is None and len(labels) == 2:
+            first, second = labels
+        if first == second or first not in labels or second not in labels:
+            raise ValueError(f"a machine needs two of {labels}, got {first!r} and {second!r}")
+        place_of, codes = self._started.learner.classes.index, self._started.labels.codes
+        return self._machine(place_of(codes[first]), place_of(codes[second]))
+
+
+@documented_online
+class OnlineSVR(SVMAttributes, RegressorMixin, BaseOnline):
+    """Support vector regression that is, after each change, the optimum of what it holds."""
+
+    _type = "svr"
+
+    def __init__(
+        self,
+        *,
+        window: int = 1000,
+        max_age: Duration | None = None,
+        half_life: Duration | None = None,
+        C: float = 1.0,
+        epsilon: float = 0.1,
+        kernel: str = "rbf",
+        degree: int = 3,
+        gamma: float | str = "scale",
+        coef0: float = 0.0,
+        tol: float = 1e-3,
+        scale: bool = True,
+        budget: int | None = None,
+        budget_policy: str = "project",
+        update_work: int | None = None,
+        cache_size: float = 32,
+    ) -> None:
+        self._store_parameters(locals())
+
+    def coefficients(self) -> tuple[Floats, float]:
+        """β for each of `samples_`, and b, in f(x) = Σ βᵢ k(xᵢ, x) + b, whatever the budget."""
+        return self._machine(0, 1)
+
+
+@documented_online
+class OnlineKNN(OnlineClassifier):
+    """A vote of the nearest samples in a dated memory. A tie goes to the nearer class."""
+
+    _type = "knn"
+
+    def __init__(
+        self,
+        n_neighbors: int = 5,
+        *,
+        window: int = 1000,
+        max_age: Duration | None = None,
+        half_life: Duration | None = None,
+        scale: bool = True,
+        budget: int | None = None,
+    ) -> None:
+        self._store_parameters(locals())
+
+
+@documented_online
+class AdaptiveSVC(OnlineClassifier):
+    """A classifier for drifting streams, with nothing to tune.
+
+    It learns how far to trust SVMs with several windows and kernels, a linear classifier, and the
+    nearest samples in a long memory, which knows the situations that return.
+    """
+
+    _type = "adaptive"
+
+    def __init__(self, *, update_work: int | None = None) -> None:
+        self._store_parameters(locals())
+
+
+register_with_river(OnlineClassifier, OnlineSVR)
