@@ -15,12 +15,16 @@ void LiveBlock::choose_entrants(Indices wanted, const Work& work) {
   std::uint64_t allowance = work.left() / 3;
   const std::uint64_t gathering = 2 * cost::scattered * std::min(capacity_, wanted.size());
   entrants_.clear();
+  cut_short_ = false;
   std::size_t size = 0;
   for (const Index slot : wanted) {
     if (is_wanted_[slot] != 0 || size == capacity_) continue;
     if (places_[slot] == no_slot) {
       const std::uint64_t price = gathering + rows_.cost_of(slot);
-      if (price > allowance && size >= 2) continue;
+      if (price > allowance && size >= 2) {
+        cut_short_ = true;
+        continue;
+      }
       allowance -= std::min(allowance, price);
       entrants_.push_back(slot);
     }

@@ -22,6 +22,8 @@ class LiveBlock {
   /// Becomes the samples in `wanted`, which may repeat. The first two are always taken, and other
   /// new ones only while a third of the work pays for them.
   void assign(Indices wanted, Work& work);
+  /// Whether the last `assign` left out a sample for lack of work.
+  [[nodiscard]] bool is_cut_short() const { return cut_short_; }
 
   void remove(Index slot);
   void clear();
@@ -43,6 +45,7 @@ class LiveBlock {
   std::vector<Index> entrants_;
   std::vector<Index> stayers_;
   std::vector<std::uint8_t> is_wanted_;
+  bool cut_short_ = false;
 };
 
 }  // namespace margent

@@ -23,6 +23,11 @@ constexpr double round_factor = 0.02;
 /// a support vector out of nothing.
 constexpr double crumb_share = 1e-13;
 
+/// What a round counts towards giving up. A small allowance can need any number of rounds, so one
+/// that it cut short counts 1, and only if the gap is within this many roundings of the sums.
+constexpr std::uint64_t whole_round = 64;
+constexpr double rounding_reach = 1024;
+
 }  // namespace
 
 LiveSolver::LiveSolver(const Memory& memory, RowStore& rows, std::optional<double> epsilon,
@@ -231,15 +236,12 @@ void LiveSolver::take_round(Pair pair, Work& work) {
   const MachineView view = variables_.view(pair);
   const Extremes ends = machine.ends = variables_.extremes(view);
   work.spend(3 * variables_.pass_cost(pair));
-  // Only rounding can make a solution take this long. Limited rounds count for less.
-  const std::uint64_t most_rounds = 64 * (200 + view.count);
+  // Only rounding can make a solution take this long.
+  const std::uint64_t most_rounds = whole_round * (200 + view.count);
   if (ends.gap() > tol_ && machine.rounds < most_rounds) {
     usual_gap_ += (std::min(ends.gap(), 16 * (usual_gap_ + tol_)) - usual_gap_) / 32;
     const double level = select(pair, view, ends, machine.bias, work);
-    if (solve_block(pair, level, ends.gap(), work)) {
-      machine.rounds += work.remains() ? 64 : 1;
-      return;
-    }
+    if (solve_block(pair, level, ends.gap(), work)) return;
   } else if (std::isfinite(ends.highest) || std::isfinite(ends.lowest)) {
     machine.bias = ends.middle();
   }
@@ -332,7 +334,13 @@ bool LiveSolver::solve_block(Pair pair, double level, double gap, Work& work) {
     variables_.set_value(pair, slots[i], value);
   }
   // Until the machine is solved, this bias suits the new values best.
-  machines_[pair.number()].bias = free > 0 ? free_scores / free : block.extremes()[0].middle();
+  Machine& machine = machines_[pair.number()];
+  machine.bias = free > 0 ? free_scores / free : block.extremes()[0].middle();
+  if (!working_.is_cut_short() && outcome.effort < effort && work.remains()) {
+    machine.rounds += whole_round;
+  } else if (gap <= rounding_reach * epsilon<double> * (machine.churn + std::abs(level))) {
+    ++machine.rounds;
+  }
   if (moved) touch(pair);
   return moved;
 }
