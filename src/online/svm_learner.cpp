@@ -81,10 +81,15 @@ void SvmLearner::retire_one(Work& work) {
 
 void SvmLearner::work(Work& work, bool pace_epochs) {
   while (!memory_.leaving().empty() && work.remains()) retire_one(work);
-  const std::uint64_t before = work.spent();
-  work.lend(rescaling_ ? work.all_but_a_third() : work.left(),
-            [&](Work& part) { live().work(part); });
-  usual_work_ += (static_cast<double>(work.spent() - before) - usual_work_) / 64;
+  if (!work.remains()) return;
+  // If one task of the live engine overdraws the whole allowance, the engines take turns.
+  if (!std::exchange(next_is_owed_, false)) {
+    const std::uint64_t before = work.spent();
+    work.lend(rescaling_ ? work.all_but_a_third() : work.left(),
+              [&](Work& part) { live().work(part); });
+    usual_work_ += (static_cast<double>(work.spent() - before) - usual_work_) / 64;
+    next_is_owed_ = rescaling_ && !work.remains();
+  }
   if (!rescaling_ || !work.remains()) return;
   prepare_next(work, pace_epochs);
   live().work(work);
@@ -157,8 +162,8 @@ void SvmLearner::margins(const Point& x, Indices groups, std::span<double> out) 
 }
 
 void SvmLearner::transfer(Archive& archive, const Shape& shape, std::size_t classes) {
-  archive(now_, rescaling_, epochs_, epoch_age_, usual_work_);
-  archive.require(usual_work_ >= 0 && (!rescaling_ || scaler_.is_needed()));
+  archive(now_, rescaling_, next_is_owed_, epochs_, epoch_age_, usual_work_);
+  archive.require(usual_work_ >= 0 && (rescaling_ ? scaler_.is_needed() : !next_is_owed_));
   memory_.transfer(archive, shape, classes);
   scaler_.transfer(archive);
   for (Engine* engine : roles_) {

@@ -62,6 +62,7 @@ class SvmLearner final : public Learner {
   std::array<Engine*, 2> roles_{};
   double now_ = -HUGE_VAL;
   bool rescaling_ = false;
+  bool next_is_owed_ = false;  ///< The live engine left it no work last time.
   std::uint64_t epochs_ = 0;
   std::uint64_t epoch_age_ = 0;  ///< In updates.
   double usual_work_ = 0;        ///< Of the live engine, per update.
