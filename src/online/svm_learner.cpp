@@ -30,6 +30,7 @@ void SvmLearner::reshape(const Shape& shape) {
   for (std::optional<Engine>& engine : engines_) {
     if (engine) engine->reshape(shape, scaler_.first_factor());
   }
+  wanted_ = live().metric().scales;
   votes_.resize(shape.classes);
   present_.reserve(shape.classes);
 }
@@ -64,7 +65,11 @@ void SvmLearner::learn(const Record& record, const Point& x, Work& work) {
 
   if (!scaler_.is_needed()) return;
   scaler_.observe(x, work);
-  if (rescaling_ || !scaler_.proposes(live().metric().scales, next().metric().scales, work)) return;
+  // Until work is spent on a scaling, a better one can replace it for nothing.
+  if (rescaling_ && epoch_age_ > 0) return;
+  if (!scaler_.proposes(running().back()->metric().scales, wanted_, work)) return;
+  if (rescaling_) next().clear();
+  std::swap(next().metric().scales, wanted_);
   next().solver().start_from(live().solver(), work);
   rescaling_ = true;
   epoch_age_ = 0;

@@ -58,6 +58,7 @@ class SvmLearner final : public Learner {
   const PortableOps& ops_;
   Memory memory_;
   Scaler scaler_;
+  Scales wanted_;
   std::array<std::optional<Engine>, 2> engines_;
   std::array<Engine*, 2> roles_{};
   double now_ = -HUGE_VAL;
