@@ -222,7 +222,9 @@ double LiveSolver::mass(Pair pair) const {
 /// better.
 bool LiveSolver::refresh_if_noisy(Pair pair) {
   Machine& machine = machines_[pair.number()];
-  if (16 * epsilon<double> * machine.churn < tol_ || machine.churn < 16 * mass(pair)) return false;
+  // Sums that have overflowed must not count as noisy, or they would start again for ever.
+  const bool noisy = 16 * epsilon<double> * machine.churn > tol_ && machine.churn > 16 * mass(pair);
+  if (!noisy) return false;
   const Plane plane = variables_.plane(pair);
   variables_.for_each_member(pair, [&](Index slot) { plane.applied[slot] = plane.sums[slot] = 0; });
   machine.churn = 0;
