@@ -240,7 +240,7 @@ margent_status margent_restore(margent_learner* learner, const void* bytes, size
     state.backup.resize(state.size());
     write_saved(state.core(), plain_description, state.backup);
     const Restored result = read_saved(state.core(), {static_cast<const char*>(bytes), size});
-    if (result == Restored::damaged) read_saved(state.core(), state.backup);
+    if (result == Restored::damaged) roll_back(state.core(), state.backup);
     if (result == Restored::other_options) return MARGENT_OTHER_OPTIONS;
     return result == Restored::whole ? MARGENT_OK : MARGENT_BAD_SAVE;
   });

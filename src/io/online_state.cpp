@@ -63,4 +63,10 @@ Restored read_saved(Core& core, std::string_view bytes) {
   return contents.newer_version != 0 ? Restored::newer : read_state(core, contents.arrays);
 }
 
+void roll_back(Core& core, std::string_view bytes) {
+  Archive archive = Archive::reading(open_container(bytes).arrays, true);
+  transfer_header(archive, core);
+  core.transfer(archive);
+}
+
 }  // namespace margent

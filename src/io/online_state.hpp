@@ -37,5 +37,7 @@ enum class Restored { whole, damaged, newer, other_options };
 Restored read_state(OnlineLearner::Core& core, std::string_view arrays);
 /// The same for a whole file.
 Restored read_saved(OnlineLearner::Core& core, std::string_view bytes);
+/// Returns the learner to a file that `write_saved` has just made of it, whatever that holds.
+void roll_back(OnlineLearner::Core& core, std::string_view bytes);
 
 }  // namespace margent

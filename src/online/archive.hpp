@@ -23,9 +23,11 @@ class Archive {
     archive.out_ = out;
     return archive;
   }
-  static Archive reading(std::string_view bytes) {
+  /// NaN is refused, unless the bytes are the learner's `own`, which must always go back.
+  static Archive reading(std::string_view bytes, bool own = false) {
     Archive archive;
     archive.in_ = bytes;
+    archive.own_ = own;
     return archive;
   }
 
@@ -45,7 +47,7 @@ class Archive {
     if (out_ != nullptr) std::memcpy(out_ + position_, values.data(), values.size_bytes());
     position_ += values.size_bytes();
     if constexpr (std::is_floating_point_v<T>) {
-      require(!in_ ||
+      require(!in_ || own_ ||
               std::none_of(values.begin(), values.end(), [](T v) { return std::isnan(v); }));
     }
   }
@@ -109,6 +111,7 @@ class Archive {
   std::optional<std::string_view> in_;
   char* out_ = nullptr;
   std::size_t position_ = 0;
+  bool own_ = false;
   bool ok_ = true;
 };
 
