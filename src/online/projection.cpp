@@ -8,6 +8,16 @@ constexpr std::size_t exchanges_per_change = 2;
 /// A sample enters only if this share of its k(x, x) lies outside the span, for a sound factor.
 constexpr double least_novelty = 1e-8;
 
+/// In a stream the next samples tend to be like the latest, so a miss at one of those counts for
+/// more. That costs little where the order means nothing.
+double urgency_of(const Memory& memory, Index slot) {
+  constexpr double newest_bonus = 8;
+  constexpr double halved_after = 2;
+  const SampleId id = memory.record(slot).id;
+  const SampleId newest = memory.held().empty() ? id : memory.record(memory.held().back()).id;
+  return 1 + newest_bonus / (1 + static_cast<double>(std::max(newest, id) - id) / halved_after);
+}
+
 }  // namespace
 
 Projection::Projection(const Memory& memory, RowStore& rows, LiveSolver& solver, std::size_t budget,
@@ -43,6 +53,7 @@ void Projection::work(Work& work) {
   PairQueue& changed = solver().changed();
   while (!changed.empty() && work.remains()) project(changed.pop(), work);
   while (exchanges_left_ > 0 && work.remains()) {
+    if (complete_support(work)) continue;
     const bool filling = basis_.size() < budget();
     if (!exchange(work)) exchanges_left_ = 0;
     if (!filling && exchanges_left_ > 0) --exchanges_left_;
@@ -86,7 +97,7 @@ std::optional<Index> Projection::worst_missed(Work& work) {
   std::optional<Index> worst;
   double most = 1e-9;
   solver().variables().for_each_member(guide_, [&](Index slot) {
-    const double miss = std::abs(sums[slot] - fitted_[slot]);
+    const double miss = std::abs(sums[slot] - fitted_[slot]) * urgency_of(memory(), slot);
     if (miss > most && kept().place_of(slot) == no_slot) {
       most = miss;
       worst = slot;
@@ -94,6 +105,29 @@ std::optional<Index> Projection::worst_missed(Work& work) {
   });
   work.spend((basis_.size() + cost::scattered) * extent);
   return worst;
+}
+
+/// If the budget has room for all the support vectors, they make w' equal w. Takes in one that B
+/// lacks, in place of a sample that is not one. Returns whether B has changed.
+bool Projection::complete_support(Work& work) {
+  const Variables& variables = solver().variables();
+  const auto supports = [&](Index slot) {
+    work.spend(cost::scattered * variables.classes());
+    return variables.is_support_vector(slot);
+  };
+  std::size_t count = 0;
+  for (const Index slot : variables.members()) {
+    if (supports(slot) && ++count > budget()) return false;
+  }
+  for (const Index slot : variables.members()) {
+    if (kept().place_of(slot) != no_slot || !supports(slot) || !enter(slot, work)) continue;
+    if (basis_.size() > budget()) {
+      leave(std::find_if_not(basis_.begin(), basis_.end(), supports) - basis_.begin(), work);
+    }
+    publish_all(work);
+    return true;
+  }
+  return false;
 }
 
 /// Returns whether B has changed.
@@ -141,7 +175,9 @@ std::size_t Projection::most_spare(Work& work) {
     const double* own = weights(machine);
     for (std::size_t i = 0; i < size; ++i) column_[i] += own[i] * own[i];
   }
-  for (std::size_t i = 0; i < size; ++i) column_[i] /= std::max(inverse_diagonal_[i], 1e-100);
+  for (std::size_t i = 0; i < size; ++i) {
+    column_[i] *= urgency_of(memory(), basis_[i]) / std::max(inverse_diagonal_[i], 1e-100);
+  }
   work.spend(4 * (machines() + 2) * size);
   return std::min_element(column_.begin(), column_.begin() + size) - column_.begin();
 }

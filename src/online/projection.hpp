@@ -1,6 +1,7 @@
 // Projects each machine onto the span of the kept samples B: its coefficients solve K_BB β' = K_BS
 // β, which leaves the least |w - w'|. After each change a few exchanges improve B. The sample that
-// w' misses by most enters, and the one that w' can best spare leaves.
+// w' misses by most enters, and the one that w' can best spare leaves. Both choices favour the
+// latest samples.
 #pragma once
 
 #include "online/reduction.hpp"
@@ -26,6 +27,7 @@ class Projection final : public Reduction {
   }
   void project(Pair pair, Work& work);
   std::optional<Index> worst_missed(Work& work);
+  bool complete_support(Work& work);
   bool exchange(Work& work);
   bool enter(Index slot, Work& work);
   std::size_t most_spare(Work& work);
