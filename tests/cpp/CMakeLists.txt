@@ -11,22 +11,64 @@ else()
   find_package(GTest REQUIRED)
 endif()
 
-add_executable(margent_tests data_test.cpp executor_test.cpp io_test.cpp kernel_test.cpp
-                             solver_test.cpp support.cpp threads_test.cpp)
-target_include_directories(margent_tests PRIVATE "${PROJECT_SOURCE_DIR}/src")
-target_compile_definitions(margent_tests PRIVATE MODELS="${PROJECT_SOURCE_DIR}/tests/models")
-target_compile_options(margent_tests PRIVATE -O1)
-target_link_libraries(margent_tests PRIVATE margent::margent margent_xxhash GTest::gtest_main)
+add_library(margent_test_support STATIC audit.cpp c_support.cpp script.cpp support.cpp)
+target_include_directories(margent_test_support PUBLIC "${PROJECT_SOURCE_DIR}/src")
+target_compile_options(margent_test_support PUBLIC -O1)
+target_link_libraries(margent_test_support PUBLIC margent::margent margent_xxhash GTest::gtest_main)
 
-if(MARGENT_SANITIZE STREQUAL "thread")
-  # ThreadSanitizer cannot place its shadow memory under the widest address randomisation.
-  set_target_properties(margent_tests PROPERTIES CROSSCOMPILING_EMULATOR "setarch;-R")
-endif()
 include(GoogleTest)
-gtest_discover_tests(margent_tests NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+function(margent_add_tests name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE margent_test_support)
+  if(MARGENT_SANITIZE STREQUAL "thread")
+    # ThreadSanitizer cannot place its shadow memory under the widest address randomisation.
+    set_target_properties(${name} PROPERTIES CROSSCOMPILING_EMULATOR "setarch;-R")
+  endif()
+  gtest_discover_tests(${name} NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+endfunction()
+
+margent_add_tests(
+  margent_tests
+  c_learner_test.cpp
+  c_model_test.cpp
+  c_save_test.cpp
+  data_test.cpp
+  executor_test.cpp
+  io_test.cpp
+  kernel_test.cpp
+  online_adaptive_test.cpp
+  online_bits_test.cpp
+  online_budget_test.cpp
+  online_input_test.cpp
+  online_knn_test.cpp
+  online_optimum_test.cpp
+  online_work_test.cpp
+  prequential_test.cpp
+  solver_test.cpp
+  threads_test.cpp)
+target_compile_definitions(margent_tests PRIVATE MODELS="${PROJECT_SOURCE_DIR}/tests/models")
+
+# These replace the allocation functions, so they are a program of their own. They test no threads.
+if(NOT MARGENT_SANITIZE STREQUAL "thread")
+  margent_add_tests(margent_allocation_tests allocation_test.cpp allocations.cpp)
+  if(MARGENT_SANITIZE)
+    target_compile_definitions(margent_allocation_tests PRIVATE SANITIZED)
+  endif()
+endif()
 
 add_executable(margent_example "${PROJECT_SOURCE_DIR}/examples/cpp/classify.cpp")
 target_link_libraries(margent_example PRIVATE margent::margent)
 add_test(NAME Example.Classifies COMMAND margent_example)
 set_tests_properties(Example.Classifies PROPERTIES PASS_REGULAR_EXPRESSION
                                                    "w = \\(0.5, 0.5\\), b = -2.*is -1")
+
+enable_language(C)
+add_executable(margent_duel "${PROJECT_SOURCE_DIR}/examples/c/duel.c")
+set_target_properties(margent_duel PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+target_compile_options(margent_duel PRIVATE -pedantic)
+target_link_libraries(margent_duel PRIVATE margent::margent)
+add_test(NAME Example.AShortMemoryWinsTheDuel COMMAND margent_duel)
+set_tests_properties(
+  Example.AShortMemoryWinsTheDuel
+  PROPERTIES PASS_REGULAR_EXPRESSION "cycles back +[7-9][0-9]% +[1-4]?[0-9]%.*after 3 of 3 changes"
+             FAIL_REGULAR_EXPRESSION "Sanitizer")

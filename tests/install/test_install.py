@@ -12,6 +12,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXPECTED = "w = (0.5, 0.5), b = -2"
+DUEL_OUTCOME = "better after 3 of 3 changes"
 
 
 def output_of(*command, **options):
@@ -41,6 +42,35 @@ def test_pkg_config(prefix, tmp_path):
     source = ROOT / "examples/cpp/classify.cpp"
     output_of("g++", "-std=c++20", source, *shlex.split(flags), cwd=tmp_path)
     assert EXPECTED in output_of("./a.out", cwd=tmp_path)
+
+
+@pytest.mark.slow
+def test_find_package_from_c_alone(prefix, tmp_path):
+    output_of("cmake", "-S", ROOT / "examples/c", "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
+    output_of("cmake", "--build", tmp_path)
+    assert "CMAKE_CXX_COMPILER" not in (tmp_path / "CMakeCache.txt").read_text()
+    table = output_of("./duel", cwd=tmp_path)
+    assert DUEL_OUTCOME in table
+    assert output_of("./duel_shared", cwd=tmp_path) == table
+    assert "libmargent" not in output_of("readelf", "--dynamic", tmp_path / "duel")
+    assert "libmargent_c.so" in output_of("readelf", "--dynamic", tmp_path / "duel_shared")
+
+
+@pytest.mark.slow
+def test_pkg_config_from_c(prefix, tmp_path):
+    flags = output_of("pkg-config", "--cflags", "--libs", next(prefix.rglob("margent.pc")))
+    strict = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror"]
+    output_of("gcc", *strict, ROOT / "examples/c/duel.c", *shlex.split(flags), cwd=tmp_path)
+    assert DUEL_OUTCOME in output_of("./a.out", cwd=tmp_path)
+
+
+@pytest.mark.slow
+def test_shared_library_exports_the_c_interface_and_nothing_else(prefix):
+    symbols = output_of("nm", "--dynamic", "--defined-only", next(prefix.rglob("libmargent_c.so")))
+    header = next(prefix.rglob("margent.h")).read_text()
+    declared = set(re.findall(r"\b(margent_\w+)\(", header))
+    assert "margent_create" in declared
+    assert {line.split()[-1] for line in symbols.splitlines()} == declared
 
 
 def examples(language):

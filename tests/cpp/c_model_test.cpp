@@ -1,0 +1,131 @@
+// Trained models through the C interface, against the C++ predictions.
+#include "c_support.hpp"
+
+namespace margent::test {
+namespace {
+
+constexpr std::array types{SvmType::c_svc, SvmType::nu_svc, SvmType::epsilon_svr, SvmType::nu_svr,
+                           SvmType::one_class};
+constexpr std::array kernels{KernelType::linear, KernelType::polynomial, KernelType::rbf,
+                             KernelType::sigmoid};
+
+class CModel : public testing::Test {
+ protected:
+  void TearDown() override { margent_model_destroy(&handle_); }
+
+  void load(const Model& model) {
+    margent_model_destroy(&handle_);
+    const std::string bytes = to_bytes(model);
+    ASSERT_EQ(margent_model_load(&handle_, bytes.data(), bytes.size(), nullptr), MARGENT_OK);
+  }
+
+  void expect_agreement(const Model& model, const Matrix& queries) {
+    load(model);
+    std::size_t features = 0;
+    ASSERT_EQ(margent_model_features(&handle_, &features), MARGENT_OK);
+    ASSERT_EQ(features, queries.columns());
+    const std::vector<double> predictions = model.predict(queries.view());
+    const std::vector<double> decisions = model.decision_values(queries.view());
+    const std::size_t machines = model.svm.parts().machines.size();
+    for (std::size_t row = 0; row < queries.rows(); ++row) {
+      const double* x = &queries.values()[row * features];
+      std::array<double, 10> values{};
+      std::size_t size = values.size();
+      ASSERT_EQ(margent_model_decide(&handle_, x, features, values.data(), &size), MARGENT_OK);
+      ASSERT_EQ(size, machines);
+      for (std::size_t m = 0; m < machines; ++m) {
+        const double expected = decisions[row * machines + m];
+        ASSERT_NEAR(values[m], expected, 1e-9 * (1 + std::abs(expected)));
+      }
+      ASSERT_EQ(margent_model_predict(&handle_, x, features, values.data()), MARGENT_OK);
+      ASSERT_NEAR(values[0], predictions[row], 1e-9 * (1 + std::abs(predictions[row])));
+    }
+  }
+
+  void expect_agreement_of_each(std::size_t columns, double density, bool sparse) {
+    const Sample sample = blobs(80, columns, 4, density);
+    const Matrix x = sparse ? as_sparse(sample.x) : sample.x;
+    const Matrix queries = blobs(30, columns, 4, density, 2).x;
+    const Scaling scaling = fit_scaling(x.view(), ScalingType::standard);
+    const Matrix scaled = scaling.apply(x.view());
+    for (const SvmType type : types) {
+      for (const KernelType kernel : kernels) {
+        SCOPED_TRACE(testing::Message() << name_of(type) << ", " << name_of(kernel));
+        SvmOptions options;
+        options.type = type;
+        options.kernel = {kernel, 0.2 / static_cast<double>(columns), 3, 0.25};
+        options.nu = 0.9;
+        expect_agreement({.svm = fit_svm({x.view(), sample.y}, options)}, queries);
+        expect_agreement({{scaling}, fit_svm({scaled.view(), sample.y}, options)}, queries);
+      }
+    }
+  }
+
+  margent_model handle_{};
+};
+
+TEST_F(CModel, AgreesForEveryTypeAndKernel) { expect_agreement_of_each(5, 1, false); }
+
+TEST_F(CModel, AgreesOnNarrowSparseData) { expect_agreement_of_each(20, 0.1, true); }
+
+TEST_F(CModel, AgreesOnWideSparseData) { expect_agreement_of_each(600, 0.01, true); }
+
+TEST_F(CModel, AgreesWithAPrecomputedKernel) {
+  const Sample sample = blobs(40, 3, 3);
+  std::vector<double> values;
+  for (std::size_t i = 0; i < 40; ++i) {
+    for (std::size_t j = 0; j < 40; ++j)
+      values.push_back(kernel_value({}, sample.x, i, sample.x, j));
+  }
+  const Matrix gram = Matrix::dense(values, 40, 40);
+  SvmOptions options;
+  options.kernel.type = KernelType::precomputed;
+  expect_agreement({.svm = fit_svm({gram.view(), sample.y}, options)}, gram);
+}
+
+TEST_F(CModel, AgreesWithoutSupportVectors) {
+  const Sample sample = blobs(20, 3);
+  for (const KernelType kernel : kernels) {
+    SvmOptions options;
+    options.type = SvmType::epsilon_svr;
+    options.kernel.type = kernel;
+    options.epsilon = 10;
+    expect_agreement({.svm = fit_svm(sample.data(), options)}, sample.x);
+  }
+}
+
+TEST_F(CModel, NamesItsClasses) {
+  const SvmModel svm = fit_svm(blobs(20, 2).data());
+  const char* name = "";
+  load({.svm = svm});
+  EXPECT_EQ(margent_model_class_name(&handle_, 1, &name), MARGENT_OK);
+  EXPECT_EQ(name, nullptr);
+  load({.svm = svm, .class_names = {"cat", "dog"}});
+  EXPECT_EQ(margent_model_class_name(&handle_, 1, &name), MARGENT_OK);
+  EXPECT_STREQ(name, "dog");
+  EXPECT_EQ(margent_model_class_name(&handle_, 2, &name), MARGENT_BAD_LABEL);
+}
+
+TEST_F(CModel, RefusesBadInput) {
+  const Model model{.svm = fit_svm(blobs(30, 2, 3).data())};
+  const std::string bytes = to_bytes(model);
+  margent_error error;
+  EXPECT_EQ(margent_model_load(&handle_, bytes.data(), bytes.size() - 1, &error), MARGENT_BAD_SAVE);
+  EXPECT_TRUE(contains(error.text, "cut off"));
+  std::array<double, 2> x{0, 0};
+  double value = 77;
+  EXPECT_EQ(margent_model_predict(&handle_, x.data(), 2, &value), MARGENT_BAD_HANDLE);
+
+  load(model);
+  std::size_t size = 1;
+  EXPECT_EQ(margent_model_decide(&handle_, x.data(), 2, &value, &size), MARGENT_BUFFER_TOO_SMALL);
+  EXPECT_EQ(size, 3U);
+  EXPECT_EQ(margent_model_predict(&handle_, x.data(), 1, &value), MARGENT_WRONG_WIDTH);
+  EXPECT_EQ(margent_model_predict(&handle_, nullptr, 2, &value), MARGENT_NULL_ARGUMENT);
+  x[1] = NAN;
+  EXPECT_EQ(margent_model_predict(&handle_, x.data(), 2, &value), MARGENT_BAD_VALUE);
+  EXPECT_EQ(value, 77);
+}
+
+}  // namespace
+}  // namespace margent::test
