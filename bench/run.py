@@ -1,17 +1,30 @@
-"""Runs margent beside its peers, and prints the tables of docs/benchmarks.md."""
+"""Runs margent beside its peers, and prints the tables of the two benchmark pages in docs."""
 
 import argparse
 import re
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
 import margent
+import stream_data
+import stream_drift
+import stream_svm
 import tables
 from cases import MEMORY_CASES, SUITES, Case
 from measure import MARGENT, ONEDAL, SKLEARN, Library, Result, measure
+
+#: Each gives its own tables.
+STREAM_SUITES = {
+    "updates": stream_svm.updates,
+    "frames": stream_svm.frames,
+    "budgets": stream_svm.budgets,
+    "drift": stream_drift.report,
+}
+ALL_SUITES = [*SUITES, "memory", *STREAM_SUITES]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -20,11 +33,9 @@ def parse_arguments() -> argparse.Namespace:
         "--data",
         type=Path,
         default=Path(__file__).resolve().parents[2] / "shared" / "data",
-        help="the folder with NAME.train.svm.xz and NAME.test.svm.xz (default: ../shared/data)",
+        help="the folder with the data sets (default: ../shared/data)",
     )
-    parser.add_argument(
-        "--suite", choices=[*SUITES, "memory"], action="append", help="default: all"
-    )
+    parser.add_argument("--suite", choices=ALL_SUITES, action="append", help="default: all")
     parser.add_argument("--match", default="", help="run only the cases with this in their name")
     parser.add_argument(
         "--seconds", type=float, default=4, help="repeat for this long (default: 4)"
@@ -34,7 +45,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def describe_machine(with_onedal: bool) -> str:
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    packages = ["margent", "scikit-learn"] + ["scikit-learn-intelex"] * with_onedal
+    packages = ["margent", "scikit-learn", "river"] + ["scikit-learn-intelex"] * with_onedal
     return (
         f"{processor[1] if processor else 'A processor'} with {margent.instruction_sets()[0]}, "
         f"{margent.default_threads()} cores; " + ", ".join(f"{p} {version(p)}" for p in packages)
@@ -54,32 +65,36 @@ def run_case(
         return {}
 
 
+def run_fits(suite: str, libraries: list[Library], arguments: argparse.Namespace) -> Iterator[str]:
+    alone = suite == "memory"
+    runners = [replace(MARGENT, certified=False)] if alone else libraries
+    seconds = 0 if alone else arguments.seconds
+    rows = [
+        (case, results)
+        for case in (MEMORY_CASES if alone else SUITES[suite])
+        if arguments.match in str(case)
+        and (results := run_case(case, runners, arguments.data, seconds))
+    ]
+    if rows and alone:
+        yield tables.memory([(case, results[MARGENT.name]) for case, results in rows])
+    elif rows:
+        yield tables.speed(rows, [library.name for library in libraries])
+        yield tables.accuracy(rows)
+
+
 def main() -> None:
     arguments = parse_arguments()
     with_onedal = find_spec("sklearnex") is not None
     libraries = [MARGENT, SKLEARN, *(ONEDAL if with_onedal else [])]
     print(describe_machine(with_onedal))
-    for suite in arguments.suite or [*SUITES, "memory"]:
-        alone = suite == "memory"
-        runners = [replace(MARGENT, certified=False)] if alone else libraries
-        rows = [
-            (case, results)
-            for case in (MEMORY_CASES if alone else SUITES[suite])
-            if arguments.match in str(case)
-            and (
-                results := run_case(
-                    case, runners, arguments.data, 0 if alone else arguments.seconds
-                )
-            )
-        ]
-        if not rows:
-            continue
-        print(f"\n## {suite}\n")
-        if alone:
-            print(tables.memory([(case, results[MARGENT.name]) for case, results in rows]))
+    for suite in arguments.suite or ALL_SUITES:
+        if suite in STREAM_SUITES:
+            names = stream_data.available(arguments.data, arguments.match)
+            found = list(STREAM_SUITES[suite](arguments.data, names))
         else:
-            print(tables.speed(rows, [library.name for library in libraries]), end="\n\n")
-            print(tables.accuracy(rows), flush=True)
+            found = list(run_fits(suite, libraries, arguments))
+        if found:
+            print(f"\n## {suite}", *found, sep="\n\n", flush=True)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from measure import MARGENT, SKLEARN, Result
 Row = tuple[Case, Mapping[str, Result]]
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
@@ -42,7 +42,7 @@ def speed(rows: Sequence[Row], names: Sequence[str]) -> str:
     ]
     means = [f"**{geometric_mean(column):.1f}×**" for column in zip(*ratios, strict=True)]
     lines.append(["Geometric mean", *[""] * len(names), *means])
-    return _table(["Fit / predict, in ms", *names, "Fit", "Predict"], lines)
+    return table(["Fit / predict, in ms", *names, "Fit", "Predict"], lines)
 
 
 def accuracy(rows: Sequence[Row]) -> str:
@@ -62,7 +62,7 @@ def accuracy(rows: Sequence[Row]) -> str:
             ]
         )
     header = ["margent / scikit-learn", "Score", "Objective", "Reported gap", "Recomputed gap"]
-    return _table(header, lines)
+    return table(header, lines)
 
 
 def memory(rows: Sequence[tuple[Case, Result]]) -> str:
@@ -76,4 +76,4 @@ def memory(rows: Sequence[tuple[Case, Result]]) -> str:
         ]
         for case, result in rows
     ]
-    return _table(["Case", "Fit / predict, in s", "Score", "Input, MB", "Peak, MB"], lines)
+    return table(["Case", "Fit / predict, in s", "Score", "Input, MB", "Peak, MB"], lines)
