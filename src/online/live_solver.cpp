@@ -8,6 +8,8 @@ namespace {
 /// A larger block needs fewer rounds when many variables are free, and costs more to fill.
 constexpr std::size_t largest_block = 512;
 constexpr std::size_t least_block = 64;
+/// From this `tol` on, a round takes so few steps that filling a large block is most of its cost.
+constexpr double rough_tol = 0.25;
 /// From a warm start, pair steps this much too long take a tenth fewer than exact ones.
 constexpr double overshoot = 1.3;
 /// Variables this near the margin, as a share of the gap, join the block, which saves rounds. Those
@@ -38,7 +40,8 @@ LiveSolver::LiveSolver(const Memory& memory, RowStore& rows, std::optional<doubl
       ops_(ops),
       variables_(memory, epsilon, ops),
       working_(memory.slots(),
-               std::min({largest_block, memory.slots(), std::max(least_block, rows.capacity())}),
+               std::min({tol < rough_tol ? largest_block : least_block, memory.slots(),
+                         std::max(least_block, rows.capacity())}),
                rows),
       block_solver_(working_.capacity(), ops, ops.optimize_pairs, overshoot),
       scratch_(memory.slots()) {}

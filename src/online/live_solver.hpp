@@ -31,6 +31,9 @@ class LiveSolver {
 
   void work(Work& work);
   [[nodiscard]] std::size_t backlog() const { return unsolved_.size(); }
+  [[nodiscard]] std::optional<Pair> longest_waiting() const {
+    return unsolved_.empty() ? std::nullopt : std::optional(unsolved_.front());
+  }
   /// A bound on the machine's gap over the samples that the memory holds.
   [[nodiscard]] double gap(Pair pair);
 

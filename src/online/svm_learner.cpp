@@ -108,9 +108,11 @@ void SvmLearner::prepare_next(Work& work, bool pace_epochs) {
             [&](Work& part) { next().work(part); });
   if (next().backlog() > 0) {
     // If the allowance never lets either engine finish, the next takes over once it is no worse.
+    // The machine that has waited longest stands for them all, which may be hundreds.
     if (live().solver().backlog() == 0 || epoch_age_ % 16 != 0) return;
-    work.spend(4 * cost::scattered * memory_.extent() * live().solver().variables().classes());
-    if (next().gap() > 2 * live().gap()) return;
+    const Pair pair = next().solver().longest_waiting().value_or(Pair());
+    work.spend(8 * cost::scattered * memory_.extent());
+    if (next().solver().gap(pair) > 2 * live().solver().gap(pair)) return;
   }
   std::swap(roles_[0], roles_[1]);
   next().clear();

@@ -14,7 +14,7 @@ const std::map<std::string, std::uint64_t> pinned{
     {"many_classes", 0x10cb6489a99cf16cU},
     {"fading", 0x51b2bb0a0e748202U},
     {"tiny_cache", 0xe5821b539dfa36cfU},
-    {"backlog", 0x1d246449ca74a196U},
+    {"backlog", 0xf6369a27e00a8d96U},
     {"linear", 0x5ebdaca6e7e5e1cdU},
     {"sigmoid", 0x87afb62d595116d4U},
     {"svr", 0x824b7152b7e81bc1U},
@@ -24,10 +24,10 @@ const std::map<std::string, std::uint64_t> pinned{
     {"newest", 0x4d281a43681433b3U},
     {"knn", 0xf95a100fdfdb08e4U},
     {"knn_budget", 0x27c444167c3ce507U},
-    {"adaptive", 0x496e4ae684b55acU},
+    {"adaptive", 0x26799d21560a29ceU},
     {"sparse_svc", 0xf80084c7ee3d3a59U},
     {"sparse_knn", 0x7aae01e20bcab0efU},
-    {"sparse_adaptive", 0x53afd4e81eca7121U},
+    {"sparse_adaptive", 0x4933d4b2fa8abdc6U},
 };
 
 class Hash {
