@@ -188,8 +188,9 @@ class TableInput final : public StreamInput {
                                   name_of(column), cell.empty() ? "empty" : in_quotes(cell)));
     }
     const char* remedy = parse_date(cell) ? "name it with --time, or leave it out with --ignore"
-                         : looks_numeric(cell) ? "other numbers have the other decimal mark"
-                                               : "leave it out with --ignore";
+                         : looks_numeric(cell)
+                             ? "other numbers have the other decimal mark"
+                             : "leave it out with --ignore, or name it with --target";
     throw DataError(
         fmt::format("{} must be a number, got {}; {}", name_of(column), in_quotes(cell), remedy));
   }

@@ -37,3 +37,10 @@ def svm_text(X, y, first_index=1):
         for row, label in zip(X, y, strict=True)
     )
     return "".join(" ".join(words) + "\n" for words in rows).encode()
+
+
+def csv_text(X, y):
+    """The samples as the bytes of a table with the columns a, b, ... and label."""
+    header = [chr(ord("a") + j) for j in range(X.shape[1])]
+    rows = ([f"{v:.17g}" for v in (*row, label)] for row, label in zip(X, y, strict=True))
+    return "".join(",".join(cells) + "\n" for cells in [[*header, "label"], *rows]).encode()
