@@ -73,6 +73,17 @@ def test_shared_library_exports_the_c_interface_and_nothing_else(prefix):
     assert {line.split()[-1] for line in symbols.splitlines()} == declared
 
 
+def test_the_agent_that_forgets_recovers_sooner():
+    table = output_of(sys.executable, "-W", "error", ROOT / "examples/python/q_learning.py")
+    before, after = (
+        [[int(cell) for cell in line.split()[1:]] for line in half.splitlines()[1:]]
+        for half in table.split("rewired.")
+    )
+    assert sum(before[-1]) < sum(before[0]) / 4
+    nimble, stubborn = (sum(falls) for falls in zip(*after, strict=True))
+    assert nimble < stubborn
+
+
 def examples(language):
     """Each page's blocks in this language, joined. Blocks marked `sh` are left to the reader."""
     found = {
