@@ -117,7 +117,7 @@ def frames(folder: Path, names: list[str]) -> Iterator[str]:
 def _usual_support(new_model: Callable[[], Any], stream: Stream) -> float:
     """The mean number of support vectors, once the window is full."""
     model = new_model()
-    counts = []
+    counts: list[int] = []
     for start in range(0, len(stream.y), 100):
         model.partial_fit(*(part[start : start + 100] for part in stream))
         if model.n_samples_ == model.window:

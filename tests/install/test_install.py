@@ -77,7 +77,7 @@ def test_the_agent_that_forgets_recovers_sooner():
     table = output_of(sys.executable, "-W", "error", ROOT / "examples/python/q_learning.py")
     before, after = (
         [[int(cell) for cell in line.split()[1:]] for line in half.splitlines()[1:]]
-        for half in table.split("rewired.")
+        for half in table.split("The motor is rewired.")
     )
     assert sum(before[-1]) < sum(before[0]) / 4
     nimble, stubborn = (sum(falls) for falls in zip(*after, strict=True))
