@@ -35,7 +35,9 @@ def parse_arguments() -> argparse.Namespace:
         default=Path(__file__).resolve().parents[2] / "shared" / "data",
         help="the folder with the data sets (default: ../shared/data)",
     )
-    parser.add_argument("--suite", choices=ALL_SUITES, action="extend", nargs="+", help="default: all")
+    parser.add_argument(
+        "--suite", choices=ALL_SUITES, action="extend", nargs="+", help="default: all"
+    )
     parser.add_argument("--match", default="", help="run only the cases with this in their name")
     parser.add_argument(
         "--seconds", type=float, default=4, help="repeat for this long (default: 4)"

@@ -111,7 +111,7 @@ class OnlineKNN(OnlineClassifier):
 class AdaptiveSVC(OnlineClassifier):
     """A classifier for drifting streams, with nothing to tune.
 
-    It learns how far to trust SVMs with several windows and kernels, a linear classifier, and the
+    It learns how far to trust SVMs with several windows and kernels, linear classifiers, and the
     nearest samples in a long memory, which knows the situations that return.
     """
 

@@ -28,9 +28,12 @@ constexpr double member_tol = 0.5;
 constexpr std::size_t longest_recall = 4095;
 constexpr std::size_t recall_neighbors = 8;
 
-/// After the SVMs vote the linear classifier, the neighbours, the nearest sample, the nearest
+/// One linear classifier follows every sample, and the other takes about fifty to turn.
+constexpr double steady_boldness = 0.02;
+
+/// After the SVMs vote the two linear classifiers, the neighbours, the nearest sample, the nearest
 /// recent one, and the last label.
-constexpr std::size_t voters = recipes.size() + 5;
+constexpr std::size_t voters = recipes.size() + 6;
 
 /// Distances tell less, and cost more, the more features there are.
 std::size_t recall_for(const Shape& shape) {
@@ -46,8 +49,9 @@ AdaptiveLearner::AdaptiveLearner(const Shape& shape, const PortableOps& ops)
       recall_({.window = longest_recall, .neighbors = recall_neighbors},
               {.likeness = {.kernel = {.gamma = 1}, .absolute = true}, .horizon = longest_recall},
               shape, ops),
+      linears_{LinearVoter(HUGE_VAL), LinearVoter(steady_boldness)},
       committee_(voters, ops),
-      box_(voters) {
+      box_(voters + Committee::panels) {
   for (const Recipe& recipe : recipes) {
     const OnlineOptions options{.window = recipe.window, .c = recipe.c, .tol = member_tol};
     ScalerOptions scaling = scaler_options_for(options);
@@ -63,12 +67,12 @@ AdaptiveLearner::AdaptiveLearner(const Shape& shape, const PortableOps& ops)
 void AdaptiveLearner::reshape(const Shape& shape) {
   for (Member& member : members_) member.svm->reshape(shape);
   recall_.reshape(shape);
-  linear_.reshape(shape);
+  for (LinearVoter& linear : linears_) linear.reshape(shape);
   recall_.shorten(recall_for(shape));
   committee_.reserve(shape.classes);
   box_.reserve(shape.classes);
   present_.reserve(shape.classes);
-  ballot_.resize(voters * shape.classes);
+  ballot_.resize((voters + Committee::panels) * shape.classes);
   scores_.resize(shape.classes);
 }
 
@@ -94,8 +98,9 @@ void AdaptiveLearner::learn(const Record& record, const Point& x, Work& work) {
     // While it has few samples, each one matters.
     member.waiting += member.svm->memory().held().size() < 8 * member.period ? member.period : 1;
   }
-  linear_.learn(x, metric().scales, present_, record.group);
-  work.spend(4 * (x.dense.size() + x.tail.size()) * (scores_.size() + cost::scattered));
+  for (LinearVoter& linear : linears_) linear.learn(x, metric().scales, present_, record.group);
+  work.spend(4 * linears_.size() * (x.dense.size() + x.tail.size()) *
+             (scores_.size() + cost::scattered));
   recall_.learn(record, x, work);
 }
 
@@ -141,8 +146,10 @@ void AdaptiveLearner::consult(const Point& x) {
   std::fill(ballot_.begin(), ballot_.end(), -1);
   std::size_t voter = 0;
   for (Member& member : members_) member.svm->margins(x, present_, margins_of(voter++));
-  if (present_.size() > 1) linear_.margins(x, metric().scales, present_, margins_of(voter));
-  ++voter;
+  for (LinearVoter& linear : linears_) {
+    if (present_.size() > 1) linear.margins(x, metric().scales, present_, margins_of(voter));
+    ++voter;
+  }
 
   const KnnLearner::Neighborhood near = recall_.find_nearest(x);
   const auto group_at = [&](Index slot) { return memory().record(slot).group; };
@@ -152,14 +159,17 @@ void AdaptiveLearner::consult(const Point& x) {
   for (const Index slot : {near.nearest[0].slot, near.nearest_recent, memory().held().back()}) {
     margins_of(++voter)[group_at(slot)] = 1;
   }
+  for (double& margin : ballot_) margin = std::clamp(margin, -1.0, 1.0);
+  committee_.deliberate(ballot_);
   // Rounded as the ballot box does, so that a prediction just before its label changes nothing.
-  for (double& margin : ballot_) margin = static_cast<float>(std::clamp(margin, -1.0, 1.0));
+  for (double& value : ballot_) value = static_cast<float>(value);
 }
 
 void AdaptiveLearner::score(const Point& x, Indices groups, std::span<double> scores) {
   list_present();
   consult(x);
-  committee_.score(ballot_, groups, scores);
+  const std::span<const double> verdict = committee_.verdict(ballot_);
+  for (std::size_t i = 0; i < groups.size(); ++i) scores[i] = verdict[groups[i]];
   if (scores.size() != 2) return;
   scores[1] -= scores[0];
   scores[0] = -scores[1];
@@ -177,7 +187,7 @@ void AdaptiveLearner::transfer(Archive& archive, const Shape& shape, std::size_t
     if (archive.ok()) member.svm->transfer(archive, shape, classes);
   }
   if (archive.ok()) recall_.transfer(archive, shape, classes);
-  linear_.transfer(archive);
+  for (LinearVoter& linear : linears_) linear.transfer(archive);
   committee_.transfer(archive);
   box_.transfer(archive);
 }

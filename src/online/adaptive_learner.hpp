@@ -1,5 +1,5 @@
 // A classifier with nothing to tune: a committee of online SVMs that differ in their windows and
-// kernels, a linear classifier, and the nearest samples in a long memory, which knows the
+// kernels, linear classifiers, and the nearest samples in a long memory, which knows the
 // situations that return.
 #pragma once
 
@@ -52,7 +52,7 @@ class AdaptiveLearner final : public Learner {
   std::vector<Member> members_;
   mutable std::vector<Engine*> engines_;
   KnnLearner recall_;
-  LinearVoter linear_;
+  std::array<LinearVoter, 2> linears_;
   Committee committee_;
   BallotBox box_;
   std::vector<Index> present_;  ///< The classes in the long memory.

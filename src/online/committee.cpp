@@ -19,35 +19,48 @@ Committee::Committee(std::size_t voters, const PortableOps& ops) : ops_(ops) {
   panels_ = {Panel{quick_rate, weights}, Panel{slow_rate, weights}};
 }
 
-void Committee::score(const Panel& panel, Ballot ballot, Indices groups,
-                      std::span<double> scores) const {
-  std::fill(scores.begin(), scores.end(), 0);
-  for (std::size_t voter = 0; voter < panel.weights.size(); ++voter) {
-    const double* margins = &ballot[voter * odds_.size()];
-    const double weight = panel.weights[voter];
-    for (std::size_t i = 0; i < groups.size(); ++i) scores[i] += weight * margins[groups[i]];
+void Committee::deliberate(Ballot ballot) const {
+  for (std::size_t panel = 0; panel < panels; ++panel) {
+    const std::vector<double>& weights = panels_[panel].weights;
+    const std::span<double> sums = verdict_of(ballot, panel);
+    std::fill(sums.begin(), sums.end(), 0);
+    for (std::size_t voter = 0; voter < weights.size(); ++voter) {
+      const std::span<double> margins = row_of(ballot, voter);
+      for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += weights[voter] * margins[i];
+    }
   }
 }
 
-void Committee::score(Ballot ballot, Indices groups, std::span<double> scores) const {
-  score(panels_[panels_[0].loss <= panels_[1].loss ? 0 : 1], ballot, groups, scores);
+std::span<const double> Committee::verdict(Ballot ballot) const {
+  return verdict_of(ballot, panels_[0].loss <= panels_[1].loss ? 0 : 1);
+}
+
+void Committee::find_probabilities(std::span<const double> verdict, Indices groups) {
+  double highest = -HUGE_VAL;
+  for (const Index group : groups) highest = std::max(highest, verdict[group]);
+  double total = 0;
+  for (const Index group : groups) {
+    total += odds_[group] = ops_.exp2((verdict[group] - highest) * std::numbers::log2e);
+  }
+  for (const Index group : groups) odds_[group] /= total;
 }
 
 void Committee::learn(Ballot ballot, Indices groups, Index truth) {
-  const std::span odds = std::span(odds_).first(groups.size());
-  const std::size_t true_place = std::find(groups.begin(), groups.end(), truth) - groups.begin();
-  for (Panel& panel : panels_) {
-    score(panel, ballot, groups, odds);
-    const double highest = *std::max_element(odds.begin(), odds.end());
-    double total = 0;
-    for (double& value : odds) total += value = ops_.exp2((value - highest) * std::numbers::log2e);
-    const double miss = 1 - odds[true_place] / total;
-    panel.loss = panel.loss * loss_decay + miss * miss;
-    for (std::size_t voter = 0; voter < panel.weights.size(); ++voter) {
-      const double* margins = &ballot[voter * odds_.size()];
+  for (std::size_t panel = 0; panel < panels; ++panel) {
+    find_probabilities(verdict_of(ballot, panel), groups);
+    const double miss = 1 - odds_[truth];
+    panels_[panel].loss = panels_[panel].loss * loss_decay + miss * miss;
+  }
+  // A gradient at the weights of that time would overshoot.
+  deliberate(ballot);
+  for (std::size_t panel = 0; panel < panels; ++panel) {
+    find_probabilities(verdict_of(ballot, panel), groups);
+    std::vector<double>& weights = panels_[panel].weights;
+    for (std::size_t voter = 0; voter < weights.size(); ++voter) {
+      const std::span<double> margins = row_of(ballot, voter);
       double expected = 0;
-      for (std::size_t i = 0; i < groups.size(); ++i) expected += odds[i] * margins[groups[i]];
-      panel.weights[voter] += panel.rate * (margins[truth] - expected / total);
+      for (const Index group : groups) expected += odds_[group] * margins[group];
+      weights[voter] += panels_[panel].rate * (margins[truth] - expected);
     }
   }
 }

@@ -2,8 +2,9 @@
 // and the classes' probabilities are the softmax of the weighted sums of those. The weights follow
 // the gradient of the log loss. They may be negative, which lets one voter correct another.
 //
-// No one learning rate suits both sudden drift and noisy labels. So there are two sets of weights,
-// and the one that has lately predicted better decides.
+// No one learning rate suits both sudden drift and noisy labels. So there are two panels of
+// weights, and the one that has lately predicted better decides. Each is judged by the verdict that
+// it gave at the time: when labels come late, the quick panel would win by hindsight.
 #pragma once
 
 #include <array>
@@ -15,18 +16,22 @@
 
 namespace margent {
 
-/// For each voter in turn, a margin for each class number.
-using Ballot = std::span<const double>;
+/// Rows with a value for each class number: each voter's margins, and then each panel's verdict.
+using Ballot = std::span<double>;
 
 class Committee {
  public:
+  static constexpr std::size_t panels = 2;
+
   Committee(std::size_t voters, const PortableOps& ops);
 
-  /// Sets the number of margins that each voter has in a ballot.
+  /// Sets the length of a ballot's rows.
   void reserve(std::size_t classes) { odds_.resize(classes); }
 
-  /// The log odds of each of `groups`, up to a constant.
-  void score(Ballot ballot, Indices groups, std::span<double> scores) const;
+  /// Fills in the verdicts: the log odds of each class, up to a constant.
+  void deliberate(Ballot ballot) const;
+  /// The verdict that decides.
+  [[nodiscard]] std::span<const double> verdict(Ballot ballot) const;
   /// `truth` must be among `groups`.
   void learn(Ballot ballot, Indices groups, Index truth);
 
@@ -39,11 +44,17 @@ class Committee {
     double loss = 0;  ///< A fading sum of squared errors in the true class's probability.
   };
 
-  void score(const Panel& panel, Ballot ballot, Indices groups, std::span<double> scores) const;
+  [[nodiscard]] std::span<double> row_of(Ballot ballot, std::size_t row) const {
+    return ballot.subspan(row * odds_.size(), odds_.size());
+  }
+  [[nodiscard]] std::span<double> verdict_of(Ballot ballot, std::size_t panel) const {
+    return row_of(ballot, panels_[panel].weights.size() + panel);
+  }
+  void find_probabilities(std::span<const double> verdict, Indices groups);
 
   const PortableOps& ops_;
-  std::array<Panel, 2> panels_;
-  std::vector<double> odds_;
+  std::array<Panel, panels> panels_;
+  std::vector<double> odds_;  ///< By class number.
 };
 
 }  // namespace margent

@@ -65,7 +65,7 @@ void LinearVoter::margins(const Point& x, const Scales& scales, Indices groups,
 void LinearVoter::learn(const Point& x, const Scales& scales, Indices groups, Index truth) {
   const double length = score(x, scales);
   const Index rival = best_but(truth, groups);
-  const double step = (1 - (scores_[truth] - scores_[rival])) / (2 * length);
+  const double step = std::min(boldness_, 1 - (scores_[truth] - scores_[rival])) / (2 * length);
   if (rival == truth || !(step > 0)) return;
   for_each_feature(x, scales, [&](double* weights, double value) {
     weights[truth] += step * value;

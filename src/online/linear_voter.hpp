@@ -12,6 +12,9 @@ namespace margent {
 
 class LinearVoter {
  public:
+  /// One step moves the sample's margin by at most `boldness`. A small one averages out noise.
+  explicit LinearVoter(double boldness) : boldness_(boldness) {}
+
   void reshape(const Shape& shape);
 
   /// For each of `groups`, of which there are at least two: its lead over the best other class.
@@ -29,6 +32,7 @@ class LinearVoter {
   double score(const Point& x, const Scales& scales);
   [[nodiscard]] Index best_but(Index excluded, Indices groups) const;
 
+  double boldness_;
   std::vector<double> weights_;  ///< For the intercept and then each feature, one for each class.
   std::vector<double> scores_;
   std::size_t rows_ = 0;

@@ -24,10 +24,10 @@ const std::map<std::string, std::uint64_t> pinned{
     {"newest", 0x4d281a43681433b3U},
     {"knn", 0xf95a100fdfdb08e4U},
     {"knn_budget", 0x27c444167c3ce507U},
-    {"adaptive", 0x26799d21560a29ceU},
+    {"adaptive", 0x88e9569e7a4ba22bU},
     {"sparse_svc", 0xf80084c7ee3d3a59U},
     {"sparse_knn", 0x7aae01e20bcab0efU},
-    {"sparse_adaptive", 0x4933d4b2fa8abdc6U},
+    {"sparse_adaptive", 0xf89c85c81349db96U},
 };
 
 class Hash {
