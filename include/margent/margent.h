@@ -65,19 +65,21 @@ typedef struct margent_options {
   double c;          /* 1. */
   double epsilon;    /* For MARGENT_SVR. 0.1. */
   double tol;        /* 0.001. */
-  double cache_size; /* MiB for kernel values. 32. */
+  double cache_size; /* MiB for kernel values, and as much again to change the scaling. 32. */
   size_t neighbors;  /* For MARGENT_KNN. 5. */
 
-  size_t budget;        /* The most kernel values for a decision. 0, for no limit. */
-  int policy;           /* MARGENT_PROJECT. */
-  uint64_t update_work; /* Operations for each change; 0 leaves all to margent_step. Unlimited. */
+  size_t budget; /* The most kernel values for a decision. 0, for no limit. */
+  int policy;    /* MARGENT_PROJECT. */
+  /* Operations for each change; a million take about 0.1 ms on a desktop processor. 0 leaves all
+   * to margent_step. Unlimited. */
+  uint64_t update_work;
 
   const char* instruction_set; /* Such as "avx2". Null, for the fastest. */
 } margent_options;
 
 margent_options margent_default_options(int type, size_t features);
 
-/* The caller owns the handle, and may move it. Destroying clears it, but not copies of it. */
+/* The caller owns the handle, and may copy it. Destroying one copy makes them all bad handles. */
 typedef struct margent_learner {
   void* state;
   uint64_t seal;
@@ -93,7 +95,8 @@ margent_status margent_destroy(margent_learner* learner);
  */
 margent_status margent_learn(margent_learner* learner, const double* x, size_t count, double y,
                              uint64_t* id);
-/* Dates may come in any order. One that is ahead of the clock advances it. */
+/* Dates may come in any order. One that is ahead of the clock advances it. A sample that is too old
+ * to be held still gets an id. */
 margent_status margent_learn_at(margent_learner* learner, const double* x, size_t count, double y,
                                 double date, uint64_t* id);
 margent_status margent_forget(margent_learner* learner, uint64_t id);
@@ -105,12 +108,18 @@ margent_status margent_step(margent_learner* learner, uint64_t work, bool* more)
 /* A label or a value. */
 margent_status margent_predict(margent_learner* learner, const double* x, size_t count,
                                double* prediction);
+/* The same, for a sample whose label will follow. MARGENT_ADAPTIVE notes what its members said, and
+ * judges them by that when the label comes. Use it if labels come late. */
+margent_status margent_predict_before_label(margent_learner* learner, const double* x, size_t count,
+                                            double* prediction);
 /* For up to two classes one value, positive for the higher label. For more, a score for each class
  * by rising label. `size` gives the room in `values`, and receives the number that there are. */
 margent_status margent_decide(margent_learner* learner, const double* x, size_t count,
                               double* values, size_t* size);
 /* The labels so far, rising. `size` is as above. */
 margent_status margent_classes(const margent_learner* learner, double* labels, size_t* size);
+/* What a label stands for in the save that the learner was loaded from, or else null. */
+margent_status margent_class_name(const margent_learner* learner, double label, const char** name);
 /* The scaling in force: a feature becomes (x - shift) / divisor. */
 margent_status margent_scaling(const margent_learner* learner, double* shifts, double* divisors,
                                size_t count);
@@ -121,14 +130,14 @@ typedef struct margent_info {
   uint64_t learned; /* Ever. */
   double time;
   size_t backlog;  /* Removals not yet made, and machines not yet solved or within the budget. */
-  double gap;      /* The optimality gap. While there is a backlog, a bound on it. */
+  double gap;      /* Of an SVC or SVR. While there is a backlog, a bound on it. */
   double gamma;    /* In force. */
   uint64_t epochs; /* How often the scaling has changed. */
   bool rescaling;  /* The next scaling is being prepared. */
   uint64_t work;   /* The operations spent so far. */
 } margent_info;
 
-/* It costs about as much as a prediction. */
+/* It costs a pass over the window for each class. */
 margent_status margent_inspect(const margent_learner* learner, margent_info* info);
 /* |w - w'| / |w|, where w' is the model within the budget. It costs `budget` kernel rows. */
 margent_status margent_budget_error(const margent_learner* learner, double* error);
@@ -139,7 +148,8 @@ margent_status margent_save_size(const margent_learner* learner, size_t* size);
 margent_status margent_save(const margent_learner* learner, void* buffer, size_t capacity);
 /* Returns the learner to a save of itself, or of one with the same options. */
 margent_status margent_restore(margent_learner* learner, const void* bytes, size_t size);
-/* Creates a learner from any save. */
+/* Creates a learner from any save, and keeps its names. One that learned wide, sparse samples in
+ * another interface allocates as it learns, and its saves vary in size. */
 margent_status margent_load(margent_learner* learner, const void* bytes, size_t size,
                             margent_error* error);
 

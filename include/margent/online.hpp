@@ -62,7 +62,7 @@ struct OnlineOptions {
   double epsilon = 0.1;
   /// The optimality gap that each change restores.
   double tol = 1e-3;
-  /// Memory for kernel values, in MiB.
+  /// Memory for kernel values, in MiB. As much again is taken to change the scaling.
   double cache_size = 32;
 
   std::size_t neighbors = 5;
@@ -70,8 +70,8 @@ struct OnlineOptions {
   /// The most kernel values, or distances, that a decision may take. Neighbours use the newest.
   std::optional<std::size_t> budget = {};
   BudgetPolicy policy = BudgetPolicy::project;
-  /// The operations that each change may spend on the solution. Unset, it spends what the optimum
-  /// takes. With 0, all is left to `step`.
+  /// The operations that each change may spend on the solution; a million take about 0.1 ms. Unset,
+  /// it spends what the optimum takes. With 0, all is left to `step`.
   std::optional<std::uint64_t> update_work = {};
 
   /// Memory for this many classes is taken at the start. More of them allocate as they appear.
@@ -90,6 +90,7 @@ struct OnlineStatus {
   std::size_t samples = 0;    ///< Held now.
   std::uint64_t learned = 0;  ///< Ever.
   double time = 0;            ///< The latest date or time that was given.
+  bool dated = false;         ///< One was given, so the clock no longer counts samples.
   /// Removals not yet made, and machines not yet solved or brought within the budget.
   std::size_t backlog = 0;
   std::uint64_t epochs = 0;  ///< How often the scaling has changed.
@@ -126,7 +127,8 @@ class OnlineLearner {
 
   /// Adds a sample with a whole-number label or a target. Dates may come in any order, and one that
   /// is ahead of the clock advances it. With no date the sample gets the clock's time; until the
-  /// first date or `advance`, the clock counts samples. Throws `DataError`.
+  /// first date or `advance`, the clock counts samples. A sample that is too old to be held still
+  /// gets an id. Throws `DataError`.
   SampleId learn(const Row& x, double y, std::optional<double> date = {});
 
   /// Throws what `learn` would for these values.
@@ -148,8 +150,8 @@ class OnlineLearner {
   /// either is left.
   bool step(std::uint64_t work = UINT64_MAX);
 
-  /// A label or a value, or nothing if no sample is held. A tie goes to the lower label. Throws
-  /// `DataError`.
+  /// A label or a value, or nothing if no sample is held. A tie goes to the lower label, or for
+  /// `knn` to the nearer. Throws `DataError`.
   std::optional<double> predict(const Row& x);
 
   /// As `predict`, for a sample whose label will follow. An adaptive learner notes what its members
@@ -166,7 +168,7 @@ class OnlineLearner {
 
   [[nodiscard]] OnlineStatus status() const;
 
-  /// The largest optimality gap of any machine. While there is a backlog, a bound on it.
+  /// The largest optimality gap of an `svc` or `svr`. While there is a backlog, a bound on it.
   [[nodiscard]] double gap() const;
   /// |w - w'| / |w| in the kernel's feature space, where w' is the model within the budget.
   [[nodiscard]] double budget_error() const;

@@ -6,26 +6,39 @@
 #include <memory>
 #include <span>
 
+#include "c_api/cell.hpp"
 #include "margent/error.hpp"
 #include "margent/margent.h"
 
 namespace margent::c_api {
 
-/// A handle is good if its seal matches its pointer and its kind. That needs no table of handles.
+/// The upper half of a seal shows that the pointer is to a cell, for this kind of state. The lower
+/// half is the cell's generation.
 template <class State>
-std::uint64_t seal_of(const void* state) {
-  return (reinterpret_cast<std::uintptr_t>(state) ^ State::kind) * 0x9E3779B97F4A7C15U;
+std::uint64_t seal_of(const void* cell, std::uint32_t generation) {
+  const std::uint64_t hash =
+      (reinterpret_cast<std::uintptr_t>(cell) ^ State::kind) * 0x9E3779B97F4A7C15U;
+  return (hash & 0xFFFFFFFF00000000U) | generation;
+}
+
+/// Null unless the handle is good.
+template <class State, class Handle>
+Cell* cell_of(Handle* handle) {
+  if (!handle || !handle->state) return nullptr;
+  const auto generation = static_cast<std::uint32_t>(handle->seal);
+  if (handle->seal != seal_of<State>(handle->state, generation)) return nullptr;
+  auto* cell = static_cast<Cell*>(handle->state);
+  return cell->generation == generation ? cell : nullptr;
 }
 
 /// Runs `use` on the handle's state, if the handle is good and no pointer is null.
 template <class State, class Handle, class Use>
 margent_status with(Handle* handle, std::initializer_list<const void*> pointers, Use use) noexcept {
-  if (!handle || !handle->state || handle->seal != seal_of<State>(handle->state)) {
-    return MARGENT_BAD_HANDLE;
-  }
+  const Cell* cell = cell_of<State>(handle);
+  if (cell == nullptr) return MARGENT_BAD_HANDLE;
   if (std::count(pointers.begin(), pointers.end(), nullptr) > 0) return MARGENT_NULL_ARGUMENT;
   try {
-    return use(*static_cast<State*>(handle->state));
+    return use(*static_cast<State*>(cell->state));
   } catch (const std::bad_alloc&) {  // Only a learner that was saved with sparse samples allocates.
     return MARGENT_OUT_OF_MEMORY;
   }
@@ -43,8 +56,10 @@ margent_status create(Handle* handle, const void* source, margent_status refusal
     return finish(MARGENT_NULL_ARGUMENT, margent_status_text(MARGENT_NULL_ARGUMENT));
   }
   try {
-    State* state = std::unique_ptr<State>(make()).release();
-    *handle = {state, seal_of<State>(state)};
+    std::unique_ptr<State> state = make();
+    Cell& cell = take_cell();
+    cell.state = state.release();
+    *handle = {&cell, seal_of<State>(&cell, cell.generation)};
     return finish(MARGENT_OK, "");
   } catch (const Error& thrown) {
     return finish(refusal, thrown.what());
@@ -55,11 +70,12 @@ margent_status create(Handle* handle, const void* source, margent_status refusal
 
 template <class State, class Handle>
 margent_status destroy(Handle* handle) noexcept {
-  return with<State>(handle, {}, [&](State& state) {
-    delete &state;
-    *handle = {};
-    return MARGENT_OK;
-  });
+  Cell* cell = cell_of<State>(handle);
+  if (cell == nullptr) return MARGENT_BAD_HANDLE;
+  delete static_cast<State*>(cell->state);
+  give_back(*cell);
+  *handle = {};
+  return MARGENT_OK;
 }
 
 /// `size` gives the room, and receives the number of values.

@@ -1,6 +1,7 @@
 // The C functions for online learners.
 #include "base/message.hpp"
 #include "c_api/handle.hpp"
+#include "io/container.hpp"
 #include "io/online_state.hpp"
 #include "margent/online_file.hpp"
 
@@ -12,13 +13,19 @@ using Core = OnlineLearner::Core;
 struct State {
   static constexpr std::uint64_t kind = 0x6C6561726E6572;
 
-  explicit State(OnlineLearner made) : learner(std::move(made)), backup(size(), '\0') {}
+  State(SavedLearner saved, std::string_view text)
+      : learner(std::move(saved.learner)),
+        class_names(std::move(saved.names.classes)),
+        description(text),
+        backup(size(), '\0') {}
 
   [[nodiscard]] Core& core() const { return learner.core(); }
-  [[nodiscard]] std::size_t size() const { return saved_size(core(), plain_description); }
+  [[nodiscard]] std::size_t size() const { return saved_size(core(), description); }
 
   OnlineLearner learner;
-  std::string backup;  ///< Undoes a restoration that fails half way.
+  std::map<double, std::string> class_names;
+  std::string description;  ///< With the names and notes of the save that it was loaded from.
+  std::string backup;       ///< Undoes a restoration that fails half way.
 };
 
 margent_status status_of(Fault fault) {
@@ -86,6 +93,15 @@ margent_status take(Core& core, const double* x, std::size_t count) {
   return status == MARGENT_OK && core.is_empty() ? MARGENT_NO_SAMPLES : status;
 }
 
+margent_status predict(margent_learner* handle, const double* x, std::size_t count,
+                       bool label_follows, double* prediction) {
+  return with<State>(handle, {x, prediction}, [&](State& state) {
+    const margent_status status = take(state.core(), x, count);
+    if (status == MARGENT_OK) *prediction = state.core().predict(label_follows);
+    return status;
+  });
+}
+
 }  // namespace
 }  // namespace margent::c_api
 
@@ -122,15 +138,16 @@ margent_status margent_create(margent_learner* learner, const margent_options* o
     Execution execution;
     if (options->instruction_set != nullptr) execution.instruction_set = options->instruction_set;
     return std::make_unique<State>(
-        OnlineLearner(options->features, translate(*options), execution));
+        SavedLearner{OnlineLearner(options->features, translate(*options), execution), {}},
+        plain_description);
   });
 }
 
 margent_status margent_load(margent_learner* learner, const void* bytes, size_t size,
                             margent_error* error) {
   return create<State>(learner, bytes, MARGENT_BAD_SAVE, error, [&] {
-    return std::make_unique<State>(
-        learner_from_bytes({static_cast<const char*>(bytes), size}).learner);
+    const std::string_view save(static_cast<const char*>(bytes), size);
+    return std::make_unique<State>(learner_from_bytes(save), open_container(save).description);
   });
 }
 
@@ -172,11 +189,12 @@ margent_status margent_step(margent_learner* learner, uint64_t work, bool* more)
 
 margent_status margent_predict(margent_learner* learner, const double* x, size_t count,
                                double* prediction) {
-  return with<State>(learner, {x, prediction}, [&](State& state) {
-    const margent_status status = take(state.core(), x, count);
-    if (status == MARGENT_OK) *prediction = state.core().predict(true);
-    return status;
-  });
+  return predict(learner, x, count, false, prediction);
+}
+
+margent_status margent_predict_before_label(margent_learner* learner, const double* x, size_t count,
+                                            double* prediction) {
+  return predict(learner, x, count, true, prediction);
 }
 
 margent_status margent_decide(margent_learner* learner, const double* x, size_t count,
@@ -190,6 +208,15 @@ margent_status margent_decide(margent_learner* learner, const double* x, size_t 
 margent_status margent_classes(const margent_learner* learner, double* labels, size_t* size) {
   return with<State>(learner, {labels, size}, [&](const State& state) {
     return hand_over(state.learner.classes(), labels, *size);
+  });
+}
+
+margent_status margent_class_name(const margent_learner* learner, double label, const char** name) {
+  return with<State>(learner, {static_cast<const void*>(name)}, [&](const State& state) {
+    if (std::ranges::count(state.learner.classes(), label) == 0) return MARGENT_BAD_LABEL;
+    const auto found = state.class_names.find(label);
+    *name = found == state.class_names.end() ? nullptr : found->second.c_str();
+    return MARGENT_OK;
   });
 }
 
@@ -230,7 +257,7 @@ margent_status margent_save(const margent_learner* learner, void* buffer, size_t
   return with<State>(learner, {buffer}, [&](const State& state) {
     const std::size_t size = state.size();
     if (capacity < size) return MARGENT_BUFFER_TOO_SMALL;
-    write_saved(state.core(), plain_description, {static_cast<char*>(buffer), size});
+    write_saved(state.core(), state.description, {static_cast<char*>(buffer), size});
     return MARGENT_OK;
   });
 }
@@ -238,7 +265,7 @@ margent_status margent_save(const margent_learner* learner, void* buffer, size_t
 margent_status margent_restore(margent_learner* learner, const void* bytes, size_t size) {
   return with<State>(learner, {bytes}, [&](State& state) {
     state.backup.resize(state.size());
-    write_saved(state.core(), plain_description, state.backup);
+    write_saved(state.core(), state.description, state.backup);
     const Restored result = read_saved(state.core(), {static_cast<const char*>(bytes), size});
     if (result == Restored::damaged) roll_back(state.core(), state.backup);
     if (result == Restored::other_options) return MARGENT_OTHER_OPTIONS;

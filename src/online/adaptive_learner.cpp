@@ -1,5 +1,7 @@
 #include "online/adaptive_learner.hpp"
 
+#include <ranges>
+
 namespace margent {
 namespace {
 
@@ -85,6 +87,11 @@ void AdaptiveLearner::advance(double now, Work& work) {
   recall_.advance(now, work);
 }
 
+void AdaptiveLearner::turn_back(double from, double to) {
+  for (Member& member : members_) member.svm->turn_back(from, to);
+  recall_.turn_back(from, to);
+}
+
 void AdaptiveLearner::learn(const Record& record, const Point& x, Work& work) {
   const bool predicted = box_.take(x, ballot_);
   list_present();
@@ -124,9 +131,11 @@ void AdaptiveLearner::work(Work& work, bool pace_epochs) {
 
 void AdaptiveLearner::report(OnlineStatus& status) const {
   for (const Member& member : members_) {
-    const std::size_t backlog = status.backlog;
-    member.svm->report(status);
-    if (!member.is_due()) status.backlog = backlog;
+    // No step can do the work of a member that is not due.
+    OnlineStatus with_member = status;
+    member.svm->report(with_member);
+    if (member.is_due()) status = with_member;
+    status.epochs = with_member.epochs;
   }
 }
 
@@ -136,10 +145,7 @@ std::span<Engine* const> AdaptiveLearner::engines() const {
 }
 
 void AdaptiveLearner::list_present() {
-  present_.clear();
-  for (Index group = 0; group < scores_.size(); ++group) {
-    if (memory().held_of(group) > 0) present_.push_back(group);
-  }
+  memory().list_held(std::views::iota(Index{0}, static_cast<Index>(scores_.size())), present_);
 }
 
 void AdaptiveLearner::consult(const Point& x) {
@@ -170,9 +176,7 @@ void AdaptiveLearner::score(const Point& x, Indices groups, std::span<double> sc
   consult(x);
   const std::span<const double> verdict = committee_.verdict(ballot_);
   for (std::size_t i = 0; i < groups.size(); ++i) scores[i] = verdict[groups[i]];
-  if (scores.size() != 2) return;
-  scores[1] -= scores[0];
-  scores[0] = -scores[1];
+  oppose_if_two(scores);
 }
 
 std::size_t AdaptiveLearner::elect(const Point& x, Indices groups) {

@@ -82,15 +82,25 @@ template <class Change>
 void Core::update(Change change) {
   Work work(options_.update_work.value_or(Work::unlimited));
   change(work);
-  learner_->work(work, true);
-  work_spent_ += work.spent();
+  // However dear the change itself was, the solution gets half of the allowance.
+  Work rest(std::max(work.left(), options_.update_work.value_or(0) / 2));
+  learner_->work(rest, true);
+  work_spent_ += work.spent() + rest.spent();
+}
+
+void Core::move_clock(double time, bool given) {
+  // A count of samples says nothing about the caller's own time, which must not start in the past.
+  if (given && !clock_is_set_ && now_ && time < *now_) {
+    learner_->turn_back(*now_, time);
+    now_ = time;
+  }
+  clock_is_set_ |= given;
+  now_ = std::max(now_.value_or(time), time);
 }
 
 SampleId Core::learn(double y, std::optional<double> date) {
-  // A clock that has counted samples says nothing about the caller's own time.
   const double stamp = date.value_or(now_ ? *now_ + (clock_is_set_ ? 0 : 1) : 0);
-  clock_is_set_ |= date.has_value();
-  now_ = std::max(now_.value_or(stamp), stamp);
+  move_clock(stamp, date.has_value());
   const Record record{next_id_, stamp, y, is_regression() ? 0 : group_of(y)};
   update([&](Work& work) {
     learner_->advance(*now_, work);
@@ -104,8 +114,7 @@ void Core::forget(SampleId id) {
 }
 
 void Core::advance(double time) {
-  clock_is_set_ = true;
-  now_ = std::max(now_.value_or(time), time);
+  move_clock(time, true);
   update([&](Work& work) { learner_->advance(*now_, work); });
 }
 
@@ -121,18 +130,13 @@ OnlineStatus Core::status() const {
   OnlineStatus status{.samples = learner_->memory().held().size(),
                       .learned = next_id_,
                       .time = now_.value_or(0),
+                      .dated = clock_is_set_,
                       .work = work_spent_};
   learner_->report(status);
   return status;
 }
 
-void Core::list_present() {
-  const Memory& memory = learner_->memory();
-  present_.clear();
-  for (const Index group : groups_) {
-    if (memory.held_of(group) > 0) present_.push_back(group);
-  }
-}
+void Core::list_present() { learner_->memory().list_held(groups_, present_); }
 
 double Core::predict(bool label_follows) {
   if (is_regression()) return decision_values()[0];

@@ -55,6 +55,7 @@ class OnlineLearner::Core {
 
  private:
   [[nodiscard]] bool is_regression() const { return options_.type == OnlineType::svr; }
+  void move_clock(double time, bool given);
   void list_present();
   template <class Change>
   void update(Change change);

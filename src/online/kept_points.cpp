@@ -18,13 +18,6 @@ void KeptPoints::put(Index place, Index slot) {
   places_[slot] = place;
 }
 
-Index KeptPoints::add(Index slot) {
-  const auto place =
-      static_cast<Index>(std::find(slots_.begin(), slots_.end(), no_slot) - slots_.begin());
-  put(place, slot);
-  return place;
-}
-
 void KeptPoints::remove(Index slot) {
   if (slot == no_slot || places_[slot] == no_slot) return;
   const Index place = std::exchange(places_[slot], no_slot);

@@ -17,8 +17,6 @@ class KeptPoints {
   /// `no_slot` if the sample is not kept.
   [[nodiscard]] Index place_of(Index slot) const { return places_[slot]; }
 
-  /// There must be room. Returns the place.
-  Index add(Index slot);
   void remove(Index slot);
   /// Becomes these samples. Those that stay do not move.
   void assign(Indices wanted, Work& work);

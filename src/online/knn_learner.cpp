@@ -42,6 +42,8 @@ void KnnLearner::advance(double now, Work& /*work*/) {
   release_leaving();
 }
 
+void KnnLearner::turn_back(double from, double to) { memory_.redate(from, now_ = to); }
+
 void KnnLearner::learn(const Record& record, const Point& x, Work& work) {
   if (!memory_.make_way(record.date, now_)) return;
   release_leaving();
@@ -138,9 +140,7 @@ void KnnLearner::score(const Point& x, Indices groups, std::span<double> scores)
   if (std::count(scores.begin(), scores.end(), scores[winner]) > 1) {
     scores[winner] = std::nextafter(scores[winner], 1.0);
   }
-  if (scores.size() != 2) return;
-  scores[1] -= scores[0];
-  scores[0] = -scores[1];
+  oppose_if_two(scores);
 }
 
 void KnnLearner::transfer(Archive& archive, const Shape& shape, std::size_t classes) {

@@ -28,6 +28,7 @@ class KnnLearner final : public Learner {
              const PortableOps& ops);
 
   void advance(double now, Work& work) override;
+  void turn_back(double from, double to) override;
   void learn(const Record& record, const Point& x, Work& work) override;
   void forget(SampleId id) override;
   void add_class() override {}

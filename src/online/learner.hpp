@@ -12,6 +12,13 @@ namespace margent {
 
 class Engine;
 
+/// Two scores become their difference and its opposite.
+inline void oppose_if_two(std::span<double> scores) {
+  if (scores.size() != 2) return;
+  scores[1] -= scores[0];
+  scores[0] = -scores[1];
+}
+
 class Learner {
  public:
   Learner() = default;
@@ -21,6 +28,8 @@ class Learner {
 
   // Changes. Each does only what cannot wait for `work`.
   virtual void advance(double now, Work& work) = 0;
+  /// Renames the time `from` as `to`. Every sample keeps its age.
+  virtual void turn_back(double from, double to) = 0;
   /// The clock has been advanced to the sample's date, if that was ahead.
   virtual void learn(const Record& record, const Point& x, Work& work) = 0;
   virtual void forget(SampleId id) = 0;

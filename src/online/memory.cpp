@@ -42,6 +42,10 @@ void Memory::fill_free(double* values, double value) const {
   std::fill(values + used_, values + extent(), value);
 }
 
+void Memory::redate(double from, double to) {
+  for (const Index slot : held_) records_[slot].date = to - (from - records_[slot].date);
+}
+
 void Memory::expire(double now) {
   std::size_t count = 0;
   while (count < held_.size() && is_too_old(records_[held_[count]].date, now)) ++count;

@@ -45,9 +45,20 @@ class Memory {
   [[nodiscard]] std::size_t held_of(Index group) const { return counts_[group]; }
   [[nodiscard]] std::optional<Index> slot_of(SampleId id) const;
 
+  /// Lists those of the classes that have a sample held.
+  template <class Groups>
+  void list_held(const Groups& groups, std::vector<Index>& list) const {
+    list.clear();
+    for (const Index group : groups) {
+      if (held_of(group) > 0) list.push_back(group);
+    }
+  }
+
   /// Sets the elements of the free slots, up to the extent.
   void fill_free(double* values, double value) const;
 
+  /// Gives each sample the age at the time `to` that it has at the time `from`.
+  void redate(double from, double to);
   /// Makes those leave that are too old at this time.
   void expire(double now);
   /// Makes the earliest leave if the window is full. Returns false, and changes nothing, if a

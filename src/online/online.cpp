@@ -38,7 +38,7 @@ void take(Core& core, const Row& x) {
 Shape shape_with_room(const Core& core, std::size_t classes, double label) {
   if (classes > max_online_classes) {
     throw DataError(message("the label ", label, " would be one class more than the limit of ",
-                            max_online_classes, "; to predict a quantity, use regression"));
+                            max_online_classes, "; to predict a quantity, use svr"));
   }
   Shape shape = core.shape();
   shape.classes = std::min(std::bit_ceil(classes), max_online_classes);
@@ -54,7 +54,7 @@ std::optional<Shape> check_sample(const Core& core, double y, std::optional<doub
   if (fault == Fault::target) throw DataError(message("the label or target", complaint_about(y)));
   if (fault == Fault::label) {
     throw DataError(message("a classifier needs whole numbers within ±2^53 as labels, got ", y,
-                            "; to predict a quantity, use regression"));
+                            "; to predict a quantity, use svr"));
   }
   return shape_with_room(core, core.labels().size() + 1, y);
 }

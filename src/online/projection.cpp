@@ -119,8 +119,14 @@ bool Projection::complete_support(Work& work) {
   for (const Index slot : variables.members()) {
     if (supports(slot) && ++count > budget()) return false;
   }
+  // One that cannot enter is in the span already. If several are, the span is nearly whole.
+  int refusals_left = 4;
   for (const Index slot : variables.members()) {
-    if (kept().place_of(slot) != no_slot || !supports(slot) || !enter(slot, work)) continue;
+    if (kept().place_of(slot) != no_slot || !supports(slot)) continue;
+    if (!enter(slot, work)) {
+      if (--refusals_left == 0 || !work.remains()) return false;
+      continue;
+    }
     if (basis_.size() > budget()) {
       leave(std::find_if_not(basis_.begin(), basis_.end(), supports) - basis_.begin(), work);
     }

@@ -56,6 +56,8 @@ void SvmLearner::advance(double now, Work& work) {
     engine->solver().fade(weight_at_age(elapsed), least_bound(), work);
 }
 
+void SvmLearner::turn_back(double from, double to) { memory_.redate(from, now_ = to); }
+
 void SvmLearner::learn(const Record& record, const Point& x, Work& work) {
   if (!memory_.make_way(record.date, now_)) return;
   if (!memory_.has_free_slot()) retire_one(work);
@@ -85,7 +87,10 @@ void SvmLearner::retire_one(Work& work) {
 }
 
 void SvmLearner::work(Work& work, bool pace_epochs) {
-  while (!memory_.leaving().empty() && work.remains()) retire_one(work);
+  if (!work.remains()) return;
+  // Two at the least, so that removals outpace arrivals under any allowance.
+  for (int done = 0; !memory_.leaving().empty() && (done < 2 || work.remains()); ++done)
+    retire_one(work);
   if (!work.remains()) return;
   // If one task of the live engine overdraws the whole allowance, the engines take turns.
   if (!std::exchange(next_is_owed_, false)) {
@@ -146,10 +151,7 @@ void SvmLearner::score(const Point& x, Indices groups, std::span<double> scores)
 }
 
 void SvmLearner::margins(const Point& x, Indices groups, std::span<double> out) {
-  present_.clear();
-  for (const Index group : groups) {
-    if (memory_.held_of(group) > 0) present_.push_back(group);
-  }
+  memory_.list_held(groups, present_);
   if (present_.size() < 2) {
     if (!present_.empty()) out[present_[0]] = 1;
     return;

@@ -11,13 +11,16 @@ std::set<margent_status> statuses_with(margent_learner* handle) {
   std::array<double, 2> x{};
   std::size_t size = x.size();
   margent_info info;
+  const char* name = nullptr;
   return {margent_learn(handle, x.data(), 2, 0, nullptr),
           margent_learn_at(handle, x.data(), 2, 0, 0, nullptr),
           margent_forget(handle, 0),
           margent_advance(handle, 0),
           margent_step(handle, 1, nullptr),
           margent_predict(handle, x.data(), 2, x.data()),
+          margent_predict_before_label(handle, x.data(), 2, x.data()),
           margent_decide(handle, x.data(), 2, x.data(), &size),
+          margent_class_name(handle, 0, &name),
           margent_classes(handle, x.data(), &size),
           margent_scaling(handle, x.data(), x.data(), 2),
           margent_inspect(handle, &info),
@@ -43,6 +46,11 @@ TEST(CLearners, RefuseEveryBadHandle) {
   margent_learner moved = handle;
   EXPECT_EQ(margent_destroy(&moved), MARGENT_OK);
   EXPECT_EQ(statuses_with(&moved), expected);
+  EXPECT_EQ(statuses_with(&handle), expected);
+  // A stale copy does not come to mean the next learner.
+  ASSERT_EQ(margent_create(&moved, &options, nullptr), MARGENT_OK);
+  EXPECT_EQ(statuses_with(&handle), expected);
+  EXPECT_EQ(margent_destroy(&moved), MARGENT_OK);
 
   const std::string bytes = to_bytes({.svm = fit_svm(blobs(10, 2).data())});
   ASSERT_EQ(margent_model_load(&as_model, bytes.data(), bytes.size(), nullptr), MARGENT_OK);
@@ -188,6 +196,24 @@ TEST(CLearners, AnswerAsTheCppLearnerDoes) {
   std::uint64_t id = 0;
   EXPECT_EQ(margent_learn(learner.get(), x.data(), 3, 1, &id), MARGENT_OK);
   EXPECT_EQ(id, info.learned);
+}
+
+TEST(CLearners, KeepTheNamesOfASave) {
+  OnlineLearner original(1);
+  for (const double label : {0, 1}) original.learn({std::array{label}}, label);
+  const std::string bytes = to_bytes(original, {.classes = {{1, "dog"}}, .features = {"size"}});
+  margent_learner handle{};
+  ASSERT_EQ(margent_load(&handle, bytes.data(), bytes.size(), nullptr), MARGENT_OK);
+  const char* name = nullptr;
+  EXPECT_EQ(margent_class_name(&handle, 1, &name), MARGENT_OK);
+  EXPECT_STREQ(name, "dog");
+  EXPECT_EQ(margent_class_name(&handle, 0, &name), MARGENT_OK);
+  EXPECT_EQ(name, nullptr);
+  EXPECT_EQ(margent_class_name(&handle, 2, &name), MARGENT_BAD_LABEL);
+  std::string again(bytes.size(), '\0');
+  EXPECT_EQ(margent_save(&handle, again.data(), again.size()), MARGENT_OK);
+  EXPECT_TRUE(again == bytes);
+  margent_destroy(&handle);
 }
 
 TEST(CStatus, HasItsOwnWords) {

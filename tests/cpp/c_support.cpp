@@ -50,7 +50,7 @@ std::vector<std::uint64_t> CLearner::answers(const std::vector<double>& x) {
   std::vector<double> divisors(x.size());
   margent_scaling(&handle_, shifts.data(), divisors.data(), x.size());
   double prediction = 0;
-  margent_predict(&handle_, x.data(), x.size(), &prediction);
+  margent_predict_before_label(&handle_, x.data(), x.size(), &prediction);
   double error = 0;
   margent_budget_error(&handle_, &error);
   values.insert(values.end(), {prediction, error, now.time, now.gap, now.gamma});

@@ -48,6 +48,16 @@ TEST_F(Adaptive, KnowsASituationThatReturnsAfterItsSvmsHaveForgottenIt) {
   EXPECT_GT(on_return, at_first + 0.15);
 }
 
+TEST_F(Adaptive, HasNoWorkLeftAfterAnUnlimitedStep) {
+  accuracy_on(1100, in_disc);
+  const std::uint64_t epochs = learner_.status().epochs;
+  for (int i = 0; i < 300; ++i) {
+    accuracy_on(1, in_disc, 3);
+    ASSERT_FALSE(learner_.step()) << i;
+  }
+  EXPECT_GT(learner_.status().epochs, epochs + 2);
+}
+
 TEST_F(Adaptive, LearnsClassesThatAppearLate) {
   accuracy_on(400, [](double a, double /*b*/) { return a > 0; });
   const auto quadrant = [](double a, double b) { return (a > 0) - 2 * (b > 0); };

@@ -17,6 +17,16 @@ TEST(OnlineClock, CountsSamplesUntilItIsSet) {
   EXPECT_EQ(learner.samples().dates, (std::vector<double>{3, 4, 5, 5}));
 }
 
+TEST(OnlineClock, TakesAFirstDateThatIsBehindItsCount) {
+  for (const OnlineType type : {OnlineType::svc, OnlineType::knn}) {
+    OnlineLearner learner(1, {.type = type, .window = 3, .half_life = 1});
+    for (int i = 0; i < 50; ++i) learner.learn({origin}, 0);
+    EXPECT_TRUE(learner.holds(learner.learn({origin}, 1, 0.5)));
+    EXPECT_EQ(learner.samples().dates, (std::vector<double>{-0.5, 0.5, 0.5}));
+    EXPECT_EQ(learner.status().time, 0.5);
+  }
+}
+
 TEST(OnlineMemory, NumbersButDoesNotHoldASampleThatComesTooLate) {
   OnlineLearner learner(1, {.window = 2, .max_age = 10});
   learner.learn({origin}, 0, -20);

@@ -125,6 +125,14 @@ TEST(LimitedWork, PreparesAScalingEvenIfEachStepBuysOneTask) {
   EXPECT_GT(learner.status().epochs, epochs);
 }
 
+TEST(LimitedWork, RemovesExpiredSamplesEvenIfEachArrivalTakesTheWholeAllowance) {
+  OnlineLearner learner(2, {.window = 400, .max_age = 10, .update_work = 100});
+  Dice dice(1);
+  for (int i = 0; i < 1000; ++i) learner.learn({dice.point(2)}, i % 2, i < 300 ? 0 : i);
+  EXPECT_EQ(learner.status().samples, 11U);
+  EXPECT_LE(learner.status().backlog, 1U);
+}
+
 TEST(UpdateCost, IsAboutOneKernelRowIfNoSupportVectorIsTouched) {
   constexpr std::size_t features = 20;
   OnlineLearner learner(features, {.scale = false, .kernel = {.gamma = 0.02}, .c = 100});
