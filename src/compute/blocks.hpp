@@ -68,7 +68,7 @@ inline constexpr std::size_t point_padding = 32;
 /// How a feature of x and of a stored point y combine.
 enum class Comparison {
   squares,    ///< ((y - x) factor)²
-  absolutes,  ///< |(y - x) factor|
+  absolutes,  ///< |(y - x) factor|, up to `largest_absolute`
   products    ///< (y - shift) factor × (x - shift) factor
 };
 
@@ -76,6 +76,8 @@ enum class Comparison {
 /// Swapping x and y changes no bit.
 struct PointFormula {
   static constexpr double largest_value = 1e100;
+  /// So that one wild feature leaves the others their say. The kernel stays positive definite.
+  static constexpr double largest_absolute = 4;
 
   Comparison comparison = Comparison::squares;
   Activation activation = Activation::identity;

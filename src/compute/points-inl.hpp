@@ -20,7 +20,8 @@ HWY_INLINE Vec<double> compare_feature(const PointFormula& formula, std::size_t 
   const double origin = comparison == Comparison::products ? formula.shifts[feature] : x;
   const auto scaled = hn::Mul(hn::Sub(y, hn::Set(d, origin)), hn::Set(d, factor));
   if constexpr (comparison == Comparison::squares) return hn::Mul(scaled, scaled);
-  if constexpr (comparison == Comparison::absolutes) return hn::Abs(scaled);
+  if constexpr (comparison == Comparison::absolutes)
+    return hn::Min(hn::Abs(scaled), hn::Set(d, PointFormula::largest_absolute));
   return hn::Mul(scaled, hn::Set(d, (x - origin) * factor));
 }
 

@@ -27,6 +27,9 @@ constexpr std::array recipes{
 /// Only a margin's rough size counts in the vote, so the members need not be solved closely.
 constexpr double member_tol = 0.5;
 
+/// Absolute differences are capped, so their scaling can suit the bulk and leave the tails out.
+constexpr double absolute_fence = 4;
+
 constexpr std::size_t longest_recall = 4095;
 constexpr std::size_t recall_neighbors = 8;
 
@@ -49,7 +52,9 @@ std::size_t recall_for(const Shape& shape) {
 AdaptiveLearner::AdaptiveLearner(const Shape& shape, const PortableOps& ops)
     : engines_(recipes.size()),
       recall_({.window = longest_recall, .neighbors = recall_neighbors},
-              {.likeness = {.kernel = {.gamma = 1}, .absolute = true}, .horizon = longest_recall},
+              {.likeness = {.kernel = {.gamma = 1}, .absolute = true},
+               .horizon = longest_recall,
+               .fence = absolute_fence},
               shape, ops),
       linears_{LinearVoter(HUGE_VAL), LinearVoter(steady_boldness)},
       committee_(voters, ops),
@@ -59,6 +64,7 @@ AdaptiveLearner::AdaptiveLearner(const Shape& shape, const PortableOps& ops)
     ScalerOptions scaling = scaler_options_for(options);
     scaling.sharpness = recipe.sharpness;
     scaling.likeness.absolute = recipe.absolute;
+    if (recipe.absolute) scaling.fence = absolute_fence;
     scaling.likeness.recency = recipe.recency;
     members_.push_back(
         {std::make_unique<SvmLearner>(options, scaling, recipe.period, shape, ops), recipe.period});

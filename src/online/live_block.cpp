@@ -81,6 +81,10 @@ void LiveBlock::assign(Indices wanted, Work& work) {
     place_entrant(slots_.size() - 1);
   }
 
+  // Rows that must be computed could otherwise displace stored ones that were counted as free.
+  for (const Index slot : entrants_) {
+    if (rows_.cost_of(slot) == 0) rows_.get(slot, work);
+  }
   for (const Index slot : entrants_) {
     const std::size_t place = places_[slot];
     gather(place, rows_.get(slot, work));

@@ -30,6 +30,22 @@ constexpr double crumb_share = 1e-13;
 constexpr std::uint64_t whole_round = 64;
 constexpr double rounding_reach = 1024;
 
+/// `find` lists the scores above a threshold, and returns how many. If there are far more than
+/// `wanted` above `low`, a few bisections towards `high` are cheaper than sorting them all.
+template <class Find>
+std::size_t find_about(std::size_t wanted, double low, double high, Find find) {
+  constexpr int most_bisections = 6;
+  std::size_t count = find(low);
+  if (2 * count <= 3 * wanted) return count;
+  for (int bisection = 0; bisection < most_bisections; ++bisection) {
+    const double middle = (low + high) / 2;
+    count = find(middle);
+    if (count >= wanted && 2 * count <= 3 * wanted) return count;
+    (count < wanted ? high : low) = middle;
+  }
+  return find(low);
+}
+
 }  // namespace
 
 LiveSolver::LiveSolver(const Memory& memory, RowStore& rows, std::optional<double> epsilon,
@@ -266,15 +282,20 @@ double LiveSolver::select(Pair pair, const MachineView& view, const Extremes& en
   for (const double sign : {1.0, -1.0}) {
     const double* linear = sign > 0 ? view.rise : view.fall;
     Index* found = found_.data() + total;
+    const std::size_t room =
+        view.count > working_.capacity() ? working_.capacity() / 2 : view.count;
+    const auto find = [&](double threshold) {
+      work.spend(2 * view.count);
+      return ops_.find_above(linear, view.sums, sign, threshold, view.count, found);
+    };
     std::size_t count =
-        ops_.find_above(linear, view.sums, sign, sign * level - slack, view.count, found);
+        find_about(room, sign * level - slack, sign > 0 ? ends.highest : -ends.lowest, find);
     const auto is_worse = [&](Index a, Index b) {
       const double first = sign * (linear[a] - view.sums[a]);
       const double second = sign * (linear[b] - view.sums[b]);
       return first > second || (first == second && a < b);
     };
-    const std::size_t room = working_.capacity() / 2;
-    if (count > room && view.count > working_.capacity()) {
+    if (count > room) {
       std::nth_element(found, found + room, found + count, is_worse);
       std::sort(found, found + room);  // Standard libraries differ in the order that they leave.
       work.spend(20 * cost::scattered * count);
@@ -292,7 +313,7 @@ double LiveSolver::select(Pair pair, const MachineView& view, const Extremes& en
     total += std::max(plane.rise[slot] - threshold, threshold - plane.fall[slot]) >
              calm_share * tol_ - staying_reach * usual_gap_;
   }
-  work.spend(4 * view.count + 2 * cost::scattered * total);
+  work.spend(2 * cost::scattered * total);
   working_.assign(Indices(found_).first(total), work);
   return level;
 }

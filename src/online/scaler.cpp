@@ -6,6 +6,12 @@ namespace {
 /// A feature that varies less counts as constant, so that no scaled value can overflow.
 constexpr double least_variance = 1e-96;
 
+/// The statistics start afresh at this many samples, and then at twice as many each time, so that a
+/// wild value among the first few, when nothing showed it to be wild, soon drops out.
+constexpr double first_generation = 32;
+/// Fewer samples say too little about what is wild.
+constexpr double least_for_fence = 16;
+
 double squared(double x) { return x * x; }
 
 /// 0 if two positive numbers are equal, and 1 if either is nothing beside the other.
@@ -36,23 +42,40 @@ void Scaler::widen(std::size_t width) {
   }
 }
 
+// The value, moved to within the fence. One glitch, or a code such as -999 now and then, would
+// otherwise inflate the spread until the feature counted for nothing.
+double Scaler::tamed(std::size_t feature, double value) const {
+  if (total(&Generation::samples) < least_for_fence) return value;
+  const Spread spread = spread_of(feature);
+  if (!(spread.variance > least_variance)) return value;
+  const double reach = squared(options_.fence) * spread.variance / commonness_of(feature);
+  if (squared(value - spread.mean) <= reach) return value;
+  return spread.mean + std::copysign(std::sqrt(reach), value - spread.mean);
+}
+
 void Scaler::observe(const Point& x, Work& work) {
-  if (newer_.samples >= static_cast<double>(options_.horizon)) {
+  if (newer_.samples >= std::min(std::max(first_generation, 2 * older_.samples),
+                                 static_cast<double>(options_.horizon))) {
     std::swap(older_, newer_);
     newer_.clear();
   }
-  const double share = 1 / ++newer_.samples;
+  const double share = 1 / (newer_.samples + 1);
   for (std::size_t feature = 0; feature < x.dense.size(); ++feature) {
-    const double value = x.dense[feature];
+    const double value = tamed(feature, x.dense[feature]);
     const double surprise = value - newer_.means[feature];
     newer_.means[feature] += surprise * share;
     newer_.deviations[feature] += surprise * (value - newer_.means[feature]);
-    newer_.non_zeros[feature] += value != 0 ? 1 : 0;
+    newer_.non_zeros[feature] += x.dense[feature] != 0 ? 1 : 0;
   }
-  newer_.tail_squares += sum_of_squares(x.tail);
-  newer_.tail_entries += static_cast<double>(x.tail.size());
+  const auto entries = static_cast<double>(x.tail.size());
+  const double usual =
+      total(&Generation::tail_squares) / std::max(1.0, total(&Generation::tail_entries));
+  const double most = usual > least_variance ? squared(options_.fence) * usual * entries : HUGE_VAL;
+  newer_.tail_squares += std::min(sum_of_squares(x.tail), most);
+  newer_.tail_entries += entries;
+  ++newer_.samples;
   ++since_check_;
-  work.spend(cost::scattered * (x.dense.size() + x.tail.size()));
+  work.spend(cost::scattered * (6 * x.dense.size() + x.tail.size()));
 }
 
 double Scaler::total(double Generation::* sum) const { return older_.*sum + newer_.*sum; }
@@ -68,12 +91,15 @@ Scaler::Spread Scaler::spread_of(std::size_t feature) const {
 
 // Dividing a feature that is mostly zero by its deviation would give a rare flag or word a huge
 // weight. It is scaled as if it were non-zero half of the time.
-double Scaler::factor_for(std::size_t feature, const Spread& spread) const {
-  if (!options_.standardise) return 1;
-  if (!(spread.variance > least_variance)) return 0;
+double Scaler::commonness_of(std::size_t feature) const {
   const double density = std::min(
       0.5, (older_.non_zeros[feature] + newer_.non_zeros[feature]) / total(&Generation::samples));
-  return std::sqrt(4 * density * (1 - density) / spread.variance);
+  return 4 * density * (1 - density);
+}
+
+double Scaler::factor_for(std::size_t feature, const Spread& spread) const {
+  if (!options_.standardise) return 1;
+  return spread.variance > least_variance ? std::sqrt(commonness_of(feature) / spread.variance) : 0;
 }
 
 void Scaler::choose(Scales& wanted) const {

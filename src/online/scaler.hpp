@@ -16,6 +16,9 @@ struct ScalerOptions {
   double sharpness = 1;
   /// The statistics cover between this many of the latest samples and twice as many.
   std::size_t horizon = 1000;
+  /// In the statistics a value counts as at most this many spreads from the mean. Up to 1 in fence²
+  /// values can be wild. A closer fence follows a real change of unit more slowly.
+  double fence = 8;
   /// The drift that starts an epoch. 0.02 is every spread changing by a third.
   double tolerance = 0.02;
 };
@@ -56,6 +59,8 @@ class Scaler {
   };
 
   [[nodiscard]] Spread spread_of(std::size_t feature) const;
+  [[nodiscard]] double commonness_of(std::size_t feature) const;
+  [[nodiscard]] double tamed(std::size_t feature, double value) const;
   [[nodiscard]] double factor_for(std::size_t feature, const Spread& spread) const;
   [[nodiscard]] double total(double Generation::* sum) const;
   void choose(Scales& wanted) const;

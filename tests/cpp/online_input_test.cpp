@@ -37,6 +37,24 @@ TEST(OnlineMemory, NumbersButDoesNotHoldASampleThatComesTooLate) {
   EXPECT_EQ(learner.samples().ids, (std::vector<SampleId>{4, 0}));
 }
 
+TEST(OnlineScaling, IsNotFlattenedByGlitchesOrAMissingValueCode) {
+  for (const OnlineType type : {OnlineType::svc, OnlineType::knn, OnlineType::adaptive}) {
+    OnlineLearner learner(2, {.type = type});
+    Dice dice(1);
+    for (int i = 0; i < 1000; ++i) {
+      std::vector<double> x = dice.point(2);
+      const double label = x[0] > x[1];
+      if (i == 3 || i == 700) x[0] = 65535;
+      if (i % 200 == 99) x[1] = -999;
+      learner.learn({x}, label);
+    }
+    // Uniform values from -1 to 1 have a deviation of 0.58.
+    for (const double divisor : learner.scaling().divisors) {
+      EXPECT_NEAR(divisor, 0.7, 0.35) << name_of(type);
+    }
+  }
+}
+
 TEST(OnlineErrors, NameTheFaultAndChangeNothing) {
   OnlineLearner learner(2, {.window = 10});
   const std::vector<double> x{1, 2};
