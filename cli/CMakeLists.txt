@@ -15,6 +15,7 @@ add_executable(
   evaluate.cpp
   input.cpp
   inspect.cpp
+  labels.cpp
   main.cpp
   output.cpp
   predict.cpp

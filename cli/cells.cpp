@@ -86,6 +86,11 @@ bool is_missing(std::string_view cell) {
   return cell.size() <= 4 && std::find(words.begin(), words.end(), folded(cell)) != words.end();
 }
 
+std::optional<bool> parse_flag(std::string_view cell) {
+  const std::string word = folded(cell.substr(0, 6));
+  return word == "true" || word == "false" ? std::optional(word == "true") : std::nullopt;
+}
+
 std::optional<double> parse_date(std::string_view cell) {
   if (cell.size() < 10 || (cell[4] != '-' && cell[4] != '/')) return {};
   std::string text(cell);

@@ -15,6 +15,9 @@ std::string folded(std::string_view text);
 /// Empty, or a usual way of writing that there is no value.
 bool is_missing(std::string_view cell);
 
+/// true or false, in any letter case.
+std::optional<bool> parse_flag(std::string_view cell);
+
 /// Seconds since 1970 for an ISO 8601 date, with or without a time. With no zone it is UTC.
 std::optional<double> parse_date(std::string_view cell);
 

@@ -74,6 +74,7 @@ struct StreamArguments {
   std::size_t delay = 0;
   std::size_t every = 1000;
   std::uint64_t skip = 0;
+  bool skip_bad_rows = false;
   // Unset unless given, since a saved state has its own.
   std::optional<std::string> model;
   std::optional<std::string> scale;

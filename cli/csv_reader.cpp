@@ -18,6 +18,8 @@ constexpr std::size_t most_leading_lines = 100;
 /// A quote that is never closed would otherwise take in all that follows.
 constexpr std::size_t most_lines_in_a_row = 1000;
 
+bool is_value(std::string_view cell) { return looks_numeric(cell) || parse_flag(cell).has_value(); }
+
 /// What a line looks like under one delimiter.
 struct Sketch {
   std::size_t cells = 0;
@@ -36,7 +38,7 @@ Sketch sketch_of(const std::string* line, char delimiter) {
   std::size_t counted = 0;
   for (const std::string& cell : splitter.cells()) {
     sketch.filled += cell.empty() ? 0 : 1;
-    sketch.numbers += looks_numeric(cell) ? 1 : 0;
+    sketch.numbers += is_value(cell) ? 1 : 0;
     counted += cell == std::to_string(counted) ? 1 : 0;
   }
   sketch.counts_up = counted >= 3 && counted == sketch.numbers && counted + 1 >= sketch.filled;
@@ -71,6 +73,20 @@ bool is_title(Lines& lines, std::size_t line, char delimiter, const Sketch& sket
   });
 }
 
+/// A header such as "400,410,420,y" is mostly numbers, but it has a word above a number.
+bool has_word_above_number(Lines& lines, std::size_t line, char delimiter) {
+  CellSplitter upper(delimiter);
+  CellSplitter lower(delimiter);
+  upper.feed(*lines.peek(line));
+  for (std::size_t i = 0; i < upper.cells().size(); ++i) {
+    const std::string& cell = upper.cells()[i];
+    if (is_value(cell) || is_missing(cell)) continue;
+    if (lower.cells().empty() && lines.peek(line + 1)) lower.feed(*lines.peek(line + 1));
+    if (i < lower.cells().size() && is_value(lower.cells()[i])) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 const std::string* Lines::peek(std::size_t ahead) {
@@ -84,7 +100,12 @@ const std::string* Lines::peek(std::size_t ahead) {
 
 std::optional<std::string_view> Lines::next() {
   ++number_;
-  if (ahead_.empty()) return reader_.next();
+  if (ahead_.empty()) {
+    reading_ = true;
+    const std::optional<std::string_view> line = reader_.next();
+    reading_ = false;
+    return line;
+  }
   current_ = std::move(ahead_.front());
   ahead_.pop_front();
   return current_;
@@ -135,7 +156,8 @@ CsvReader::Layout CsvReader::find_layout(Lines& lines, std::optional<bool> has_h
                 has_header.value_or(true)};
       }
       if (is_title(lines, line, delimiter, sketch)) break;
-      return {delimiter, sketch.cells, line, has_header.value_or(false)};
+      return {delimiter, sketch.cells, line,
+              has_header ? *has_header : has_word_above_number(lines, line, delimiter)};
     }
   }
   // No row is mostly numbers. The widest reading gives the most useful errors.
@@ -167,6 +189,7 @@ bool CsvReader::read_record() {
     if (lines_.number() - first > most_lines_in_a_row) break;
   }
   if (lines_.number() == first) return false;
+  splitter_ = CellSplitter(layout_.delimiter);
   throw DataError(fmt::format("a quote that opens in line {} is not closed", first));
 }
 

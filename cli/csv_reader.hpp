@@ -26,12 +26,15 @@ class Lines {
   std::optional<std::string_view> next();
   /// Of the line that `next` gave last.
   [[nodiscard]] std::size_t number() const { return number_; }
+  /// Whether the source itself gave an error, and not the content of a line.
+  [[nodiscard]] bool has_failed() const { return reading_; }
 
  private:
   LineReader reader_;
   std::deque<std::string> ahead_;
   std::string current_;
   std::size_t number_ = 0;
+  bool reading_ = false;
 };
 
 using Cells = std::vector<std::string>;

@@ -11,6 +11,7 @@
 #include <memory>
 
 #include "decoders.hpp"
+#include "margent/online_file.hpp"
 #include "output.hpp"
 
 namespace margent::cli {
@@ -92,7 +93,14 @@ std::string read_bytes(const std::string& path) {
 
 Model read_model(const std::string& path) {
   const std::string bytes = read_bytes(path);
-  return naming(path, [&] { return model_from_bytes(bytes); });
+  return naming(path, [&] {
+    if (is_online_learner(bytes)) {
+      throw DataError(
+          "this is an online learner; use it with margent stream --state, which only predicts rows "
+          "that have no label");
+    }
+    return model_from_bytes(bytes);
+  });
 }
 
 void check_one_reads_stdin(std::initializer_list<std::string_view> paths) {

@@ -39,12 +39,24 @@ void check_paths(const StreamArguments& arguments) {
   }
 }
 
+/// Ages in rows and ages in dates cannot be mixed.
+void check_same_clock(const StreamArguments& arguments, const OnlineLearner& learner) {
+  const OnlineStatus status = learner.status();
+  const bool has_ages = learner.options().max_age || learner.options().half_life;
+  if (!has_ages || status.learned == 0 || status.dated == arguments.table.time.has_value()) return;
+  throw OptionError(arguments.state +
+                    (status.dated
+                         ? " ages its samples by their dates, so it needs --time"
+                         : " ages its samples by counting rows, so it cannot take --time"));
+}
+
 SavedLearner resume_or_start(const StreamArguments& arguments) {
   if (arguments.state.empty() || !std::filesystem::exists(arguments.state)) {
     return {OnlineLearner(0, options_from(arguments, nullptr)), {}};
   }
   SavedLearner saved = load_learner(arguments.state);
   options_from(arguments, &saved.learner.options());
+  check_same_clock(arguments, saved.learner);
   note(arguments.common,
        fmt::format("resuming {}, which has learned {} samples; its last run had read {} rows",
                    arguments.state, saved.learner.status().learned,
@@ -55,14 +67,16 @@ SavedLearner resume_or_start(const StreamArguments& arguments) {
 /// Writes predictions as they are made. The file is not touched before the first.
 class PredictionFile {
  public:
-  PredictionFile(std::string path, const StreamNames& names)
-      : path_(std::move(path)), names_(names) {}
+  PredictionFile(std::string path, bool append, const StreamNames& names)
+      : path_(std::move(path)), append_(append), names_(names) {}
 
   void write(std::optional<double> prediction) {
     if (path_.empty()) return;
     if (!file_) {
-      file_.reset(path_ == "-" ? stdout : std::fopen(path_.c_str(), "w"));
-      check(file_ && std::fputs("prediction\n", file_.get()) >= 0);
+      file_.reset(path_ == "-" ? stdout : std::fopen(path_.c_str(), append_ ? "a" : "w"));
+      check(file_ != nullptr);
+      if (path_ == "-" || std::ftell(file_.get()) <= 0)
+        check(std::fputs("prediction\n", file_.get()) >= 0);
     }
     // An empty line would be no row at all to most readers.
     std::string cell = "\"\"";
@@ -88,6 +102,7 @@ class PredictionFile {
   }
 
   std::string path_;
+  bool append_;
   const StreamNames& names_;
   std::unique_ptr<std::FILE, Close> file_;
 };
@@ -100,7 +115,7 @@ class Run {
         test_(saved_.learner, {arguments.delay, arguments.every,
                                StreamPosition::noted_in(saved_.names).last_label}),
         checkpoint_(arguments.state, saved_),
-        predictions_(arguments.output, saved_.names),
+        predictions_(arguments.output, arguments.skip > 0, saved_.names),
         lines_(open_input(arguments.common.data, [this] { between_rows(true); })) {}
 
   /// Until the input ends or a signal comes.
@@ -110,9 +125,7 @@ class Run {
     } catch (const Cancelled&) {
       stop_requested = 1;
     } catch (const DataError& error) {
-      throw DataError(fmt::format("{}, line {}: {}{}", name_of_input(arguments_.common.data),
-                                  std::max<std::size_t>(lines_.number(), 1), error.what(),
-                                  rescue()));
+      throw DataError(fmt::format("{}: {}{}", place(), error.what(), rescue()));
     } catch (const Error&) {
       rescue();
       throw;
@@ -133,13 +146,37 @@ class Run {
   void read_all() {
     const std::unique_ptr<StreamInput> input =
         open_stream(lines_, arguments_, saved_.learner, saved_.names);
-    StreamSample sample;
-    while (input->next(sample)) {
-      if (rows_ >= arguments_.skip) take(sample);
+    while (read_row(*input)) {
       ++rows_;
       between_rows(false);
     }
     if (rows_ == 0) throw DataError("the input ends here without a sample");
+  }
+
+  /// Returns false at the end of the input.
+  bool read_row(StreamInput& input) {
+    const bool wanted = rows_ >= arguments_.skip;
+    try {
+      if (!input.next(sample_)) return false;
+      if (wanted) take(sample_);
+    } catch (const DataError& error) {
+      if (lines_.has_failed() || (wanted && !arguments_.skip_bad_rows)) throw;
+      if (wanted) pass_over(error);
+    }
+    return true;
+  }
+
+  void pass_over(const DataError& error) {
+    constexpr std::uint64_t most_warnings = 10;
+    predictions_.write(std::nullopt);
+    if (++bad_rows_ > most_warnings) return;
+    warn(fmt::format("{}: {}{}", place(), error.what(),
+                     bad_rows_ == most_warnings ? "; further bad rows are only counted" : ""));
+  }
+
+  [[nodiscard]] std::string place() const {
+    return fmt::format("{}, line {}", name_of_input(arguments_.common.data),
+                       std::max<std::size_t>(lines_.number(), 1));
   }
 
   void take(const StreamSample& sample) {
@@ -164,8 +201,10 @@ class Run {
       checkpoint_.save(position());
     }
     if (checkpoint_.rows_saved() == 0) return "";
-    return fmt::format(". {0} has the first {1} rows; to go on after them, pass --skip {1}",
-                       arguments_.state, checkpoint_.rows_saved());
+    return fmt::format(
+        ". {0} has the first {1} rows; to go on after them, pass --skip {1}, and --skip-bad-rows "
+        "unless you mend the row",
+        arguments_.state, checkpoint_.rows_saved());
   }
 
   void show_progress() const;
@@ -176,8 +215,10 @@ class Run {
   Checkpoint checkpoint_;
   PredictionFile predictions_;
   Lines lines_;
+  StreamSample sample_;
   std::uint64_t rows_ = 0;
   std::uint64_t unlabelled_ = 0;
+  std::uint64_t bad_rows_ = 0;
 };
 
 void Run::show_progress() const {
@@ -194,6 +235,7 @@ Report Run::report() const {
   const PrequentialScores all = test_.overall();
   Report report{{"rows", all.rows}};
   if (unlabelled_ > 0) report["unlabelled"] = unlabelled_;
+  if (bad_rows_ > 0) report["bad_rows"] = bad_rows_;
   const std::string measure = is_regression() ? "rmse" : "accuracy";
   for (const auto& [prefix, scores] : {std::pair("", all), std::pair("rolling_", test_.recent())}) {
     if (all.rows == 0) break;

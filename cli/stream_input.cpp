@@ -1,10 +1,10 @@
 #include "stream_input.hpp"
 
 #include <cmath>
-#include <unordered_map>
 
 #include "cells.hpp"
 #include "input.hpp"
+#include "labels.hpp"
 #include "output.hpp"
 
 namespace margent::cli {
@@ -39,34 +39,6 @@ class LibsvmInput final : public StreamInput {
   LibsvmLine line_;
 };
 
-/// Gives each class's text a label. A whole number stands for itself, unless a name has taken it.
-class Labels {
- public:
-  Labels(const OnlineLearner& learner, StreamNames& names) : names_(names.classes) {
-    for (const double label : learner.classes()) highest_ = std::max(highest_, label);
-    for (const auto& [label, name] : names_) {
-      by_name_.emplace(folded(name), label);
-      highest_ = std::max(highest_, label);
-    }
-  }
-
-  double of(std::string_view cell, std::optional<double> number) {
-    if (number && !names_.contains(*number)) {
-      highest_ = std::max(highest_, std::floor(*number));
-      return *number;
-    }
-    const std::string name = number ? number_text(*number) : std::string(cell);
-    const auto [known, is_new] = by_name_.try_emplace(folded(name), highest_ + 1);
-    if (is_new) names_.emplace(++highest_, name);
-    return known->second;
-  }
-
- private:
-  std::map<double, std::string>& names_;
-  std::unordered_map<std::string, double> by_name_;
-  double highest_ = -1;
-};
-
 char mark_named(const std::optional<std::string>& name) {
   if (!name) return 0;
   if (*name == "point" || *name == ".") return '.';
@@ -81,7 +53,8 @@ class TableInput final : public StreamInput {
       : reader_(lines, arguments.table.header),
         numbers_(mark_named(arguments.table.decimal), reader_.delimiter() == ';'),
         labels_(learner, names),
-        is_regression_(learner.options().type == OnlineType::svr) {
+        is_regression_(learner.options().type == OnlineType::svr),
+        target_is_chosen_(arguments.table.target.has_value()) {
     choose_columns(arguments.table);
     match_features(learner, names);
     note(arguments.common, fmt::format("predicting {} from {} features{}", name_of(target_),
@@ -124,7 +97,8 @@ class TableInput final : public StreamInput {
     const std::optional<std::size_t> number = parse<std::size_t>(name);
     if (number && *number >= 1 && *number <= reader_.columns()) return *number - 1;
     std::string choices =
-        has_header() ? "its columns are" : "it has no header, so give a number from 1";
+        has_header() ? "its columns are"
+                     : "it seems to have no header, so give a number from 1, or pass --header";
     for (std::size_t i = 0; i < std::min<std::size_t>(header.size(), 30); ++i) {
       choices += (i == 0 ? " " : ", ") + in_quotes(header[i]);
     }
@@ -181,8 +155,7 @@ class TableInput final : public StreamInput {
   double feature_in(const std::string& cell, std::size_t column) {
     const std::optional<double> number = numbers_.read(cell);
     if (number && std::isfinite(*number)) return *number;
-    const std::string word = folded(cell);
-    if (word == "true" || word == "false") return word == "true" ? 1 : 0;
+    if (const std::optional<bool> flag = parse_flag(cell)) return *flag ? 1 : 0;
     if (number || is_missing(cell)) {
       throw DataError(fmt::format("{} is {}; every feature must be a finite number",
                                   name_of(column), cell.empty() ? "empty" : in_quotes(cell)));
@@ -205,7 +178,18 @@ class TableInput final : public StreamInput {
   }
 
   std::optional<double> target_in(const std::string& cell) {
-    if (is_missing(cell)) return std::nullopt;
+    if (is_missing(cell) && !labels_.is_name(cell)) {
+      if (!cell.empty() && labels_.has_names() && !std::exchange(warned_of_missing_, true)) {
+        warn(fmt::format("{} in {} is taken for a missing label, and not for a class",
+                         in_quotes(cell), name_of(target_)));
+      }
+      return std::nullopt;
+    }
+    if (!target_is_chosen_ && parse_date(cell)) {
+      throw DataError(fmt::format(
+          "the last {} has dates; name it with --time, or name the labels with --target",
+          name_of(target_)));
+    }
     // A label such as 1.0 is a whole number whatever the file's mark.
     const std::optional<double> number = numbers_.read(cell);
     if (!is_regression_) return labels_.of(cell, number ? number : parse_number(cell));
@@ -217,6 +201,8 @@ class TableInput final : public StreamInput {
   NumberReader numbers_;
   Labels labels_;
   bool is_regression_;
+  bool target_is_chosen_;
+  bool warned_of_missing_ = false;
   std::vector<std::size_t> features_;
   std::size_t target_ = 0;
   std::optional<std::size_t> time_;

@@ -144,6 +144,8 @@ void add_stream(CLI::App& app, StreamArguments& arguments) {
       ->transform(whole_number(0, 1));
   option("Input", "--skip", arguments.skip, "N", "Pass over this many rows first [0]")
       ->transform(whole_number(0, UINT64_MAX));
+  command.add_flag("--skip-bad-rows", arguments.skip_bad_rows, "Warn of a bad row, and go on")
+      ->group("Input");
   add_learner_options(option, arguments);
   command.footer(R"(A row with no label is only predicted.
 

@@ -11,6 +11,11 @@ from ._arrays import Floats
 from ._classifier import encode_labels
 
 
+def _can_name_a_class(label: Any) -> bool:
+    """The missing values of pandas are not plainly equal to themselves."""
+    return label is not None and isinstance(label, Hashable) and (label == label) is True
+
+
 class Labels:
     """A number is its own code. Any other label gets the next code when it first appears."""
 
@@ -20,10 +25,18 @@ class Labels:
         self._next_code = max(self.by_code, default=-1.0) + 1
 
     @classmethod
-    def from_names(cls, codes: list[float], names: dict[float, str], truth: bool) -> "Labels":
-        """As a file has them. If any has a name, all are text."""
+    def from_names(
+        cls, codes: list[float], names: dict[float, str], truth: bool | None
+    ) -> "Labels":
+        """As a file has them. If any has a name, all are text, unless they are true and false."""
+        flags = {(code, name.lower()) for code, name in names.items()} <= {
+            (0, "false"),
+            (1, "true"),
+        }
+        if truth is None:
+            truth = bool(names) and flags and set(codes) <= {0, 1}
         kind = bool if truth else int
-        if not names:
+        if not names or (truth and flags):
             return cls({code: kind(code) for code in codes})
         return cls({code: names.get(code, str(int(code))) for code in codes})
 
@@ -41,7 +54,7 @@ class Labels:
     def code_of(self, label: Any) -> float:
         """Adds the label if it is new. The library checks the numbers."""
         label = label.item() if isinstance(label, np.generic) else label
-        if label is None or not isinstance(label, Hashable):
+        if not isinstance(label, Real) and not _can_name_a_class(label):
             raise ValueError(f"a label must be a whole number, text or hashable, got {label!r}")
         if label in self.codes:
             return self.codes[label]

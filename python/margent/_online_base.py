@@ -19,7 +19,7 @@ from ._online_parameters import count, to_online_options
 from ._parameters import Estimator, number
 from ._river import RiverProtocol
 from ._stream import Sample, Stream, as_sample, entries_per_row
-from ._times import Date, as_date, as_dates
+from ._times import Date, as_date, as_dates, is_calendar_duration
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -64,6 +64,12 @@ class BaseOnline(OnlineAttributes, RiverProtocol, Estimator):
                 "give a new learner the samples_"
             )
 
+    def _check_clock(self, time: Any) -> None:
+        """`time` is the first that a learner gets."""
+        for name in ("max_age", "half_life"):
+            if time is None and is_calendar_duration(getattr(self, name, None)):
+                raise ValueError(f"{name} is a length of time, so the samples need dates in t")
+
     def _begin_on_sample(self, x: Sample) -> Stream:
         sparse = scipy.sparse.issparse(x)
         features = x.shape[1] if sparse else len(x)
@@ -93,6 +99,7 @@ class BaseOnline(OnlineAttributes, RiverProtocol, Estimator):
         """
         stream = self._stream
         if stream is None:
+            self._check_clock(self._first_time if t is None else t)
             x = as_sample(x)
             stream = self._begin_on_sample(x)
         self._check_parameters(stream)
@@ -135,6 +142,9 @@ class BaseOnline(OnlineAttributes, RiverProtocol, Estimator):
     def _rows(self, X: Samples) -> Samples:
         """X, which must have the learner's features."""
         stream = self._started
+        # The order in which dicts brought their keys means nothing.
+        if stream.grows and set(getattr(X, "columns", ())) == stream.columns.keys():
+            X = X[list(stream.columns)]
         rows = as_samples(X, self)
         if not is_readable(X) or stream.columns or X.shape[1] != stream.learner.features:
             validate_data(self, X, reset=False, skip_check_array=True)
@@ -144,7 +154,9 @@ class BaseOnline(OnlineAttributes, RiverProtocol, Estimator):
         """Checks a batch, and changes nothing. Returns the stream that is ready to take it."""
         if self._stream is None or afresh:
             rows = as_samples(X, self)
-            stream = self._begin(rows.shape[1], None if afresh else self._first_time)
+            first_time = None if afresh else self._first_time
+            self._check_clock(first_time if t is None else t)
+            stream = self._begin(rows.shape[1], first_time)
             stream.learner.widen(rows.shape[1], entries_per_row(rows))
             named = Estimator()
             validate_data(named, X, skip_check_array=True)

@@ -105,7 +105,7 @@ class Stream:
         keys: list[Any] = learner.feature_names
         for column in note.get("integer_keys", []) if keys else []:
             keys[column] = int(keys[column])
-        truth = note.get("boolean_labels", False)
+        truth = note.get("boolean_labels")
         labels = Labels.from_names(learner.classes, learner.class_names, truth)
         stream = cls(learner, parameters, labels=labels)
         stream.name_features(keys)

@@ -8,7 +8,7 @@ import numpy as np
 from ._arrays import Floats
 from ._parameters import number
 
-Date: TypeAlias = float | date | np.datetime64
+Date: TypeAlias = float | date | np.datetime64 | str
 Duration: TypeAlias = float | timedelta | np.timedelta64
 
 _SECOND = np.timedelta64(1, "s")
@@ -18,6 +18,11 @@ _EPOCH = np.datetime64(0, "s")
 def as_date(t: Any) -> float:
     if type(t) is float:
         return t
+    if isinstance(t, str):
+        try:
+            t = datetime.fromisoformat(t)
+        except ValueError:
+            raise ValueError(f"t must be a number or an ISO 8601 date, got {t!r}") from None
     if isinstance(t, datetime):
         return (t if t.tzinfo else t.replace(tzinfo=timezone.utc)).timestamp()
     if isinstance(t, date | np.datetime64):
@@ -25,8 +30,12 @@ def as_date(t: Any) -> float:
     return as_duration("t", t)
 
 
+def is_calendar_duration(value: Any) -> bool:
+    return isinstance(value, timedelta | np.timedelta64)
+
+
 def as_duration(name: str, value: Any) -> float:
-    if isinstance(value, timedelta | np.timedelta64):
+    if is_calendar_duration(value):
         return float(np.timedelta64(value) / _SECOND)
     return number(name, value)
 

@@ -7,8 +7,10 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
+#include <atomic>
 #include <chrono>
 #include <mutex>
+#include <thread>
 
 #include "margent/margent.hpp"
 #include "sample.hpp"
@@ -28,7 +30,9 @@ struct Learner {
     std::unique_lock held(mutex, std::try_to_lock);
     if (held) return held;
     const nb::gil_scoped_release released;
+    ++waiting;
     held.lock();
+    --waiting;
     return held;
   }
 
@@ -40,6 +44,8 @@ struct Learner {
     for (bool more = true; more;) {
       if (PyErr_CheckSignals() != 0) throw nb::python_error();
       const nb::gil_scoped_release released;
+      // A mutex is not fair, so another thread could otherwise wait for the whole batch.
+      if (waiting > 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
       const std::lock_guard held(mutex);
       const Clock::time_point pause = Clock::now() + std::chrono::milliseconds(20);
       do {
@@ -68,6 +74,7 @@ struct Learner {
   StreamNames names;  ///< As they were loaded.
   SampleReader reader;
   std::recursive_mutex mutex;
+  std::atomic<int> waiting = 0;
 };
 
 /// Makes a method of the learner one that takes the lock.
@@ -242,8 +249,8 @@ void bind_state(nb::class_<Learner>& learner) {
               const decltype(StreamNames::classes)& classes,
               const decltype(StreamNames::features)& features,
               const decltype(StreamNames::notes)& notes) {
+             const auto held = self.lock();
              const nb::gil_scoped_release released;
-             const std::lock_guard held(self.mutex);
              save_learner(self.online, path, {classes, features, notes});
            })
       .def("__reduce__", [](Learner& self) {

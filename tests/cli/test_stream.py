@@ -1,5 +1,6 @@
 """margent stream: its scores, its state, and the pipes and signals around it."""
 
+import gzip
 import json
 import os
 import select
@@ -8,6 +9,7 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import margent
@@ -120,6 +122,46 @@ def test_a_refused_run_leaves_the_state(run, arguments, data, status, cause):
     Path("more.csv").write_bytes(data)
     assert cause in run(f"stream more.csv --state state {arguments}", status=status).stderr
     assert Path("state").read_bytes() == before
+
+
+@pytest.mark.parametrize("labels", [(False, True), ("01", "02"), ("Cat", "cat"), ("EU", "NA")])
+def test_labels_from_python_keep_their_meaning(run, labels):
+    y = np.array(labels)[Y]
+    margent.OnlineSVC().fit(X, y).save("state")
+    table = pd.DataFrame(X, columns=["a", "b"]).assign(y=y)
+    found = report(run, "--state state", table.to_csv(index=False).encode())
+    assert (found["rows"], len(found["classes"])) == (400, 2)
+    assert found["accuracy"] > 0.8
+    assert margent.load("state").classes_.tolist() == list(labels)
+
+
+def test_true_and_false_come_to_python_as_such(run):
+    run("stream - --state state --neighbors 1", input=b"x,y\n1,TRUE\n2,FALSE\n")
+    assert [margent.load("state").predict_one([x]) for x in (1, 2)] == [True, False]
+
+
+def test_a_state_keeps_its_kind_of_clock(run):
+    run("stream - --state dated --time a --max-age 5", input=TABLE)
+    assert "needs --time" in run("stream - --state dated --ignore a", input=TABLE, status=2).stderr
+    run("stream - --state counted --ignore a --max-age 5", input=TABLE)
+    assert "counting rows" in run("stream - --state counted --time a", input=TABLE, status=2).stderr
+    assert "margent stream --state" in run("predict counted -", input=b"1:1", status=1).stderr
+
+
+def test_bad_rows_can_be_passed_over(run):
+    dirty = HEADER + b"".join([*ROWS[:9], b"1,,0\n", b"1,2,0.5\n", b"1,2\n", *ROWS[9:]])
+    clean = predictions(run, "")
+    assert predictions(run, "--skip-bad-rows", dirty) == [*clean[:9], *['""'] * 3, *clean[9:]]
+    assert report(run, "--skip-bad-rows", dirty)["bad_rows"] == 3
+    assert report(run, "--skip 12", dirty)["rows"] == 391
+    cut_off = gzip.compress(HEADER + b"".join(ROWS) * 20)[:-99]
+    run("stream - --skip-bad-rows --neighbors 1", input=cut_off, status=1)
+
+
+def test_a_resumed_run_adds_to_its_predictions(run):
+    run("stream - --state state -o parts.csv", input=HEADER + b"".join(ROWS[:150]))
+    run("stream - --state state -o parts.csv --skip 150", input=TABLE)
+    assert Path("parts.csv").read_text().split() == ["prediction", *predictions(run, "")]
 
 
 def test_a_damaged_state_is_not_replaced(run):

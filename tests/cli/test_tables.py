@@ -49,6 +49,18 @@ def test_the_same_table_gives_the_same_samples(run, form):
     assert samples.y.tolist() == ["cat", "dog", "cat"]
 
 
+def test_a_header_of_numbers_is_known_by_its_word(run):
+    assert held(run, "400,410,y\n1,2,0\n").X.tolist() == [[1, 2]]
+
+
+def test_short_labels_keep_their_letter_case(run):
+    assert held(run, "x,y\n1,a\n2,A\n").y.tolist() == ["a", "A"]
+
+
+def test_a_class_that_reads_as_missing_gets_a_warning(run):
+    assert "'NA' in column 'y'" in run("stream - -q", input=b"x,y\n1,EU\n2,NA\n").stderr
+
+
 def test_columns_are_chosen_by_name_or_number(run):
     table = 'Kind,note,x,when,on\n1,"two\nlines",5,1970-01-02T01:00+01:00,TRUE\n'
     samples = held(run, table, "--target kind --ignore 2 --time when")
@@ -66,6 +78,7 @@ def test_columns_are_chosen_by_name_or_number(run):
         ("a,b,y\n1,2,0\n1,2,0\n1,2,3,0\n", "", "line 4"),
         ("a,b,y\n2024-01-01,2,0\n", "", "--time"),
         ("a,b,y\n01/02/2024,2,0\n", "--time a", "a date such as"),
+        ("a,y,when\n1,0,2024-01-01\n", "", "column 'when' has dates"),
         ("a,b,y\n1,2,0.5\n", "", "whole number"),
         ("a,b,y\n1,2,0\n", "--target z", "no column 'z' for --target; its columns are 'a', 'b'"),
         ('a,b,y\n"1,234",2,0\n', "", "--decimal"),

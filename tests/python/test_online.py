@@ -204,3 +204,28 @@ def test_prequential_scores_a_regression_by_its_errors():
     errors = result.predictions.filled(0) - X[:, 0]
     assert_allclose([result.rmse, result.mae], [np.sqrt(np.mean(errors**2)), np.abs(errors).mean()])
     assert result.accuracy is None
+
+
+def test_a_frame_is_matched_to_the_keys_of_dicts_by_name():
+    X, y = blobs(d=3)
+    model = margent.OnlineSVC()
+    for row, label in zip(X, y, strict=True):
+        model.learn_one({key: row[key] for key in (2, 1, 0)}, label)
+    expected = [model.predict_one(dict(enumerate(row))) for row in X]
+    assert model.predict(pd.DataFrame(X)).tolist() == expected
+
+
+@pytest.mark.parametrize("missing", [pd.NA, pd.NaT])
+def test_a_missing_value_of_pandas_is_no_class(missing):
+    with pytest.raises(ValueError, match="label"):
+        margent.OnlineSVC().learn_one([1], missing)
+
+
+def test_a_length_of_time_needs_dates():
+    model = margent.OnlineKNN(max_age=pd.Timedelta(days=1))
+    with pytest.raises(ValueError, match="need dates"):
+        model.learn_one([1], 0)
+    with pytest.raises(ValueError, match="need dates"):
+        model.fit([[1]], [0])
+    model.fit([[1], [2], [3]], [0, 1, 0], t=["2024-01-01", "2024-01-02", "2024-01-02 00:01"])
+    assert model.samples_.ids.tolist() == [1, 2]
