@@ -19,6 +19,7 @@ add_executable(
   main.cpp
   output.cpp
   predict.cpp
+  prediction_file.cpp
   stream.cpp
   stream_input.cpp
   stream_options.cpp

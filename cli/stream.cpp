@@ -1,12 +1,12 @@
 // margent stream
 #include <csignal>
-#include <cstring>
 #include <filesystem>
 
 #include "checkpoint.hpp"
 #include "describe.hpp"
 #include "input.hpp"
 #include "margent/prequential.hpp"
+#include "prediction_file.hpp"
 #include "stream_input.hpp"
 #include "stream_options.hpp"
 
@@ -63,49 +63,6 @@ SavedLearner resume_or_start(const StreamArguments& arguments) {
                    StreamPosition::noted_in(saved.names).rows));
   return saved;
 }
-
-/// Writes predictions as they are made. The file is not touched before the first.
-class PredictionFile {
- public:
-  PredictionFile(std::string path, bool append, const StreamNames& names)
-      : path_(std::move(path)), append_(append), names_(names) {}
-
-  void write(std::optional<double> prediction) {
-    if (path_.empty()) return;
-    if (!file_) {
-      file_.reset(path_ == "-" ? stdout : std::fopen(path_.c_str(), append_ ? "a" : "w"));
-      check(file_ != nullptr);
-      if (path_ == "-" || std::ftell(file_.get()) <= 0)
-        check(std::fputs("prediction\n", file_.get()) >= 0);
-    }
-    // An empty line would be no row at all to most readers.
-    std::string cell = "\"\"";
-    if (prediction) {
-      const auto name = names_.classes.find(*prediction);
-      cell = name == names_.classes.end() ? number_text(*prediction) : cell_of(name->second);
-    }
-    check(std::fputs((cell + '\n').c_str(), file_.get()) >= 0);
-  }
-
-  void flush() { check(!file_ || std::fflush(file_.get()) == 0); }
-
- private:
-  struct Close {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-  };
-
-  void check(bool succeeded) const {
-    if (succeeded) return;
-    throw FileError(fmt::format("cannot write {}: {}", path_ == "-" ? "to standard output" : path_,
-                                std::strerror(errno)),
-                    errno);
-  }
-
-  std::string path_;
-  bool append_;
-  const StreamNames& names_;
-  std::unique_ptr<std::FILE, Close> file_;
-};
 
 class Run {
  public:

@@ -40,6 +40,7 @@ add_library(
   online/knn_learner.cpp
   online/linear_voter.cpp
   online/live_block.cpp
+  online/live_round.cpp
   online/live_solver.cpp
   online/memory.cpp
   online/metric.cpp

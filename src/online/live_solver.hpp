@@ -48,6 +48,10 @@ class LiveSolver {
   void transfer(Archive& archive, std::size_t classes, bool in_use);
 
  private:
+  /// What is left of a sum of values at this share of their size is rounding. Placing it would make
+  /// a support vector out of nothing.
+  static constexpr double crumb_share = 1e-13;
+
   struct Machine {
     double bias = 0;
     Extremes ends;             ///< When it was last found solved.
