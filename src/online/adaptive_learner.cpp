@@ -20,9 +20,10 @@ struct Recipe {
 constexpr std::array recipes{
     Recipe{
         .window = 63, .period = 1, .c = 100, .sharpness = 0.25, .absolute = true, .recency = 200},
-    Recipe{.window = 248, .period = 8, .c = 10, .sharpness = 0.5, .absolute = true, .recency = 600},
     Recipe{
-        .window = 992, .period = 32, .c = 3, .sharpness = 0.25, .absolute = false, .recency = {}}};
+        .window = 240, .period = 16, .c = 10, .sharpness = 0.5, .absolute = true, .recency = 600},
+    Recipe{
+        .window = 960, .period = 64, .c = 3, .sharpness = 0.25, .absolute = false, .recency = {}}};
 
 /// Only a margin's rough size counts in the vote, so the members need not be solved closely.
 constexpr double member_tol = 0.5;

@@ -24,10 +24,10 @@ const std::map<std::string, std::uint64_t> pinned{
     {"newest", 0x6b70f191f4b99d71U},
     {"knn", 0x9cdc3231fdbd0a91U},
     {"knn_budget", 0xe87c009feb4078bcU},
-    {"adaptive", 0xc438d270e116593fU},
+    {"adaptive", 0x9402bd6541397f2bU},
     {"sparse_svc", 0xffa0c530fc11fcb1U},
     {"sparse_knn", 0xda90cb3ecfe86cacU},
-    {"sparse_adaptive", 0xc52ff2c1074bf915U},
+    {"sparse_adaptive", 0xc67636429cade742U},
 };
 
 class Hash {

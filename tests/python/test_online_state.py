@@ -1,9 +1,11 @@
 """An online estimator's state survives errors, files, threads and interruption."""
 
+import lzma
 import pickle
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -163,3 +165,28 @@ def test_an_interrupted_batch_keeps_the_rows_before():
     seen = model.n_samples_seen_
     assert seen < len(rows)
     assert_array_equal(model.predict(X), OnlineSVC().fit(rows[:seen], y[:seen]).predict(X))
+
+
+RELEASED = {
+    "svc": OnlineSVC(window=30, half_life=50, budget=8, update_work=20_000),
+    "svr": OnlineSVR(window=30, max_age=99, budget=8, budget_policy="newest"),
+    "knn": OnlineKNN(3, window=30, budget=20),
+    "adaptive": AdaptiveSVC(),
+}
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_a_released_state_opens_whole_and_learns_on(name, tmp_path):
+    """Each file is its learner after the first 150 rows, and stays as its release wrote it."""
+    rows, labels = blobs(300, k=3, s=4)
+    packed = Path(__file__).parents[1] / f"models/online-{name}.state1.model.xz"
+    (tmp_path / "model").write_bytes(lzma.decompress(packed.read_bytes()))
+    model = margent.load(tmp_path / "model")
+    fresh = RELEASED[name].clone().fit(rows[:150], labels[:150])
+    assert model.get_params() == fresh.get_params()
+    for ours, theirs in zip(model.samples_, fresh.samples_, strict=True):
+        assert_array_equal(ours, theirs)
+    for _ in range(2):
+        assert np.mean(np.abs(model.predict(rows) - fresh.predict(rows)) < 0.05) > 0.95
+        for each in (model, fresh):
+            each.partial_fit(rows[150:], labels[150:])
