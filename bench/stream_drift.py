@@ -50,6 +50,21 @@ def _peers(stream: stream_data.Stream) -> dict[str, list[Any]]:
     }
 
 
+def _times(stream: stream_data.Stream, peers: dict[str, Run]) -> list[str]:
+    rows, labels = stream.dicts(), stream.y.tolist()
+    adaptive, knn = (
+        one_at_a_time(model, rows, labels).microseconds
+        for model in (margent.AdaptiveSVC(), margent.OnlineKNN())
+    )
+    native = margent.prequential(margent.AdaptiveSVC(), *stream).mean_us
+    forest_time, knn_time = peers["Forest"].microseconds, peers["kNN"].microseconds
+    return [
+        *(f"{run.microseconds:,.0f}" for run in peers.values()),
+        *(f"{each:.0f} ({forest_time / each:.1f}×)" for each in (adaptive, native)),
+        f"{knn:.1f} ({knn_time / knn:.0f}×)",
+    ]
+
+
 def report(folder: Path, names: list[str]) -> Iterator[str]:
     scores: dict[int, list[list[str]]] = {0: [], DELAY: []}
     times = []
@@ -70,14 +85,12 @@ def report(folder: Path, names: list[str]) -> Iterator[str]:
             lead = 100 * (ours.accuracy - max(theirs))
             lines.append([name, *(f"{100 * share:.2f}" for share in shares), f"{lead:+.2f}"])
             if delay == 0:
-                by_dict = one_at_a_time(margent.AdaptiveSVC(), rows, labels).microseconds
-                spent = [*(run.microseconds for run in peers.values()), by_dict, ours.mean_us]
-                ratios = [peers["Forest"].microseconds / each for each in spent[-2:]]
-                times.append([name, *(f"{t:,.1f}" for t in spent), *(f"{r:.1f}×" for r in ratios)])
+                times.append([name, *_times(stream, peers)])
     if not times:
         return
     for delay, lines in scores.items():
-        yield table([f"Accuracy, %; delay {delay}", "No change", *peers, "margent", "Lead"], lines)
-    ways = ["dicts", "`prequential`"]
-    ours_and_ratios = [f"{what}{way}" for what in ("margent, ", "Forest / ") for way in ways]
-    yield table(["µs a row", *peers, *ours_and_ratios], times)
+        yield table(
+            [f"Accuracy, %; delay {delay}", "No change", *peers, "AdaptiveSVC", "Lead"], lines
+        )
+    ours_by_way = ["AdaptiveSVC", "The same in `prequential`", "OnlineKNN"]
+    yield table(["µs a row", *peers, *ours_by_way], times)

@@ -22,7 +22,7 @@ template <class T, class Option>
 void take(const std::optional<T>& given, Option& option, std::string_view flag, bool applies,
           std::string_view subject) {
   if (given && !applies) throw OptionError(fmt::format("{} does not apply to {}", flag, subject));
-  if (given) option = *given;
+  if (given) option = T{*given};
 }
 
 Report describe(const Model& model);

@@ -139,8 +139,9 @@ class TableInput final : public StreamInput {
       return;
     }
     std::multimap<std::string, std::size_t> columns;
-    for (const std::size_t column : features_)
+    for (const std::size_t column : features_) {
       columns.emplace(folded(reader_.header()[column]), column);
+    }
     for (std::size_t i = 0; i < features_.size(); ++i) {
       const std::string key = folded(names.features[i]);
       const auto found = columns.lower_bound(key);

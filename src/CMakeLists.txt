@@ -77,6 +77,15 @@ add_library(
   svm/warm_start.cpp)
 add_library(margent::margent ALIAS margent)
 
+# CMAKE_UNITY_BUILD compiles each folder as one file. Highway must include its file by itself.
+set_target_properties(margent PROPERTIES UNITY_BUILD_MODE GROUP)
+get_target_property(sources margent SOURCES)
+list(FILTER sources EXCLUDE REGEX "^compute/")
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
+
 target_compile_features(margent PUBLIC cxx_std_20)
 target_compile_definitions(margent PRIVATE MARGENT_VERSION="${PROJECT_VERSION}")
 target_include_directories(

@@ -60,8 +60,9 @@ class BallotBox {
       const std::uint64_t bits = std::bit_cast<std::uint64_t>(value) + feature;
       if (value != 0) key = std::rotl((key ^ bits) * 0x9E3779B97F4A7C15U, 29);
     };
-    for (std::size_t feature = 0; feature < x.dense.size(); ++feature)
+    for (std::size_t feature = 0; feature < x.dense.size(); ++feature) {
       mix(feature, x.dense[feature]);
+    }
     for (const auto& [feature, value] : x.tail) mix(feature, value);
     return key | 1U;
   }

@@ -1,5 +1,7 @@
 #include "online/knn_learner.hpp"
 
+#include <ranges>
+
 namespace margent {
 
 KnnLearner::KnnLearner(const OnlineOptions& options, const ScalerOptions& scaling,
@@ -86,10 +88,10 @@ KnnLearner::Neighborhood KnnLearner::find_nearest(const Point& x) {
   const Indices first = held.last(std::min(held.size(), newest_ ? *options_.budget : recent));
   nearest_.clear();
   reach_ = HUGE_VAL;
-  for (auto slot = first.rbegin(); slot != first.rend(); ++slot) {
+  for (const Index slot : std::views::reverse(first)) {
     const double distance =
-        std::exchange(distances_[newest_ ? newest_->place_of(*slot) : *slot], HUGE_VAL);
-    if (distance <= reach_) consider(*slot, distance);
+        std::exchange(distances_[newest_ ? newest_->place_of(slot) : slot], HUGE_VAL);
+    if (distance <= reach_) consider(slot, distance);
   }
   const Index nearest_recent = std::min_element(nearest_.begin(), nearest_.end())->slot;
 

@@ -52,8 +52,9 @@ void SvmLearner::advance(double now, Work& work) {
   const double elapsed = now - std::exchange(now_, now);
   memory_.expire(now);
   if (!options_.half_life || !(elapsed > 0)) return;
-  for (Engine* engine : running())
+  for (Engine* engine : running()) {
     engine->solver().fade(weight_at_age(elapsed), least_bound(), work);
+  }
 }
 
 void SvmLearner::turn_back(double from, double to) { memory_.redate(from, now_ = to); }
@@ -89,8 +90,9 @@ void SvmLearner::retire_one(Work& work) {
 void SvmLearner::work(Work& work, bool pace_epochs) {
   if (!work.remains()) return;
   // Two at the least, so that removals outpace arrivals under any allowance.
-  for (int done = 0; !memory_.leaving().empty() && (done < 2 || work.remains()); ++done)
+  for (int done = 0; !memory_.leaving().empty() && (done < 2 || work.remains()); ++done) {
     retire_one(work);
+  }
   if (!work.remains()) return;
   // If one task of the live engine overdraws the whole allowance, the engines take turns.
   if (!std::exchange(next_is_owed_, false)) {

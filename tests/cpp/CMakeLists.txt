@@ -51,6 +51,7 @@ target_compile_definitions(margent_tests PRIVATE MODELS="${PROJECT_SOURCE_DIR}/t
 # These replace the allocation functions, so they are a program of their own. They test no threads.
 if(NOT MARGENT_SANITIZE STREQUAL "thread")
   margent_add_tests(margent_allocation_tests allocation_test.cpp allocations.cpp)
+  set_target_properties(margent_allocation_tests PROPERTIES UNITY_BUILD OFF)
   if(MARGENT_SANITIZE)
     target_compile_definitions(margent_allocation_tests PRIVATE SANITIZED)
   endif()

@@ -86,8 +86,9 @@ TEST(Allocations, DoNotReturnWhenLongMemoriesFill) {
   for (const int type : {MARGENT_SVC, MARGENT_KNN, MARGENT_ADAPTIVE}) {
     margent_options options = margent_default_options(type, 3);
     // So many free variables at so small a tolerance call for the active-set method.
-    if (type == MARGENT_SVC)
+    if (type == MARGENT_SVC) {
       std::tie(options.window, options.c, options.tol) = std::tuple(600, 1e3, 1e-8);
+    }
     CLearner learner(options);
     const std::vector<Event> events = Script({}, {.forgets = 0, .unit_phase = 500}, 1)
                                           .take(type == MARGENT_ADAPTIVE ? 4600 : 1100);

@@ -6,8 +6,8 @@ namespace {
 
 constexpr std::array types{SvmType::c_svc, SvmType::nu_svc, SvmType::epsilon_svr, SvmType::nu_svr,
                            SvmType::one_class};
-constexpr std::array kernels{KernelType::linear, KernelType::polynomial, KernelType::rbf,
-                             KernelType::sigmoid};
+constexpr std::array kernel_types{KernelType::linear, KernelType::polynomial, KernelType::rbf,
+                                  KernelType::sigmoid};
 
 class CModel : public testing::Test {
  protected:
@@ -49,7 +49,7 @@ class CModel : public testing::Test {
     const Scaling scaling = fit_scaling(x.view(), ScalingType::standard);
     const Matrix scaled = scaling.apply(x.view());
     for (const SvmType type : types) {
-      for (const KernelType kernel : kernels) {
+      for (const KernelType kernel : kernel_types) {
         SCOPED_TRACE(testing::Message() << name_of(type) << ", " << name_of(kernel));
         SvmOptions options;
         options.type = type;
@@ -74,8 +74,9 @@ TEST_F(CModel, AgreesWithAPrecomputedKernel) {
   const Sample sample = blobs(40, 3, 3);
   std::vector<double> values;
   for (std::size_t i = 0; i < 40; ++i) {
-    for (std::size_t j = 0; j < 40; ++j)
+    for (std::size_t j = 0; j < 40; ++j) {
       values.push_back(kernel_value({}, sample.x, i, sample.x, j));
+    }
   }
   const Matrix gram = Matrix::dense(values, 40, 40);
   SvmOptions options;
@@ -85,7 +86,7 @@ TEST_F(CModel, AgreesWithAPrecomputedKernel) {
 
 TEST_F(CModel, AgreesWithoutSupportVectors) {
   const Sample sample = blobs(20, 3);
-  for (const KernelType kernel : kernels) {
+  for (const KernelType kernel : kernel_types) {
     SvmOptions options;
     options.type = SvmType::epsilon_svr;
     options.kernel.type = kernel;

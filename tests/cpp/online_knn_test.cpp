@@ -65,7 +65,7 @@ void expect_vote(OnlineLearner& learner, const Script& script, const std::vector
   }
 }
 
-void follow(OnlineOptions options, const Traffic& traffic, int changes) {
+void follow_by_brute_force(OnlineOptions options, const Traffic& traffic, int changes) {
   options.type = OnlineType::knn;
   for (const bool scale : {true, false}) {
     options.scale = scale;
@@ -82,31 +82,32 @@ void follow(OnlineOptions options, const Traffic& traffic, int changes) {
 
 TEST(OnlineKnn, MatchesBruteForceInAShortMemory) {
   for (const std::size_t neighbors : {1, 4, 50}) {
-    follow({.window = 30, .max_age = 25, .neighbors = neighbors}, {}, 400);
+    follow_by_brute_force({.window = 30, .max_age = 25, .neighbors = neighbors}, {}, 400);
   }
-  follow({.window = 1}, {}, 100);
+  follow_by_brute_force({.window = 1}, {}, 100);
 }
 
 TEST(OnlineKnn, MatchesBruteForceInALongMemory) {
-  follow({.window = 500}, {.classes = 4, .forgets = 20, .unit_phase = 400}, 1300);
-  follow({.window = 400, .neighbors = 300}, {.forgets = 5}, 600);
+  follow_by_brute_force({.window = 500}, {.classes = 4, .forgets = 20, .unit_phase = 400}, 1300);
+  follow_by_brute_force({.window = 400, .neighbors = 300}, {.forgets = 5}, 600);
 }
 
 TEST(OnlineKnn, PrefersTheLaterOfEqualSamples) {
-  follow({.window = 400, .neighbors = 3}, {.classes = 3, .repeats = 95, .forgets = 5}, 700);
+  follow_by_brute_force({.window = 400, .neighbors = 3},
+                        {.classes = 3, .repeats = 95, .forgets = 5}, 700);
 }
 
 TEST(OnlineKnn, WeighsVotesByAge) {
-  follow({.window = 60, .half_life = 7.3}, {.classes = 5, .class_phase = 50}, 500);
+  follow_by_brute_force({.window = 60, .half_life = 7.3}, {.classes = 5, .class_phase = 50}, 500);
 }
 
 TEST(OnlineKnn, LooksOnlyAtTheNewestWithinABudget) {
-  follow({.window = 60, .budget = 11}, {.classes = 3}, 500);
+  follow_by_brute_force({.window = 60, .budget = 11}, {.classes = 3}, 500);
 }
 
 TEST(OnlineKnn, MatchesBruteForceOnSparseRowsAndTimestamps) {
-  follow({.window = 30, .budget = 20}, {.repeats = 0, .growth = 7}, 150);
-  follow({.window = 30}, {.offset = 1'700'000'000}, 200);
+  follow_by_brute_force({.window = 30, .budget = 20}, {.repeats = 0, .growth = 7}, 150);
+  follow_by_brute_force({.window = 30}, {.offset = 1'700'000'000}, 200);
 }
 
 }  // namespace
