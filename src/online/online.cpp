@@ -88,7 +88,9 @@ void OnlineLearner::widen(std::size_t features, std::size_t entries) {
   Shape shape = core_->shape();
   if (features <= shape.features) return;
   if (shape.dense == shape.features) {
-    shape.dense = std::max(shape.dense, dense_features_for(features, entries));
+    // Features that keep coming are likely to be words, whose share in a sample will go on falling.
+    const std::size_t usual = shape.features == 0 ? entries : entries / 4;
+    shape.dense = std::max(shape.dense, dense_features_for(features, usual));
   }
   shape.features = features;
   core_->reshape(shape);

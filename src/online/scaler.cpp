@@ -6,8 +6,8 @@ namespace {
 /// A feature that varies less counts as constant, so that no scaled value can overflow.
 constexpr double least_variance = 1e-96;
 
-/// The statistics start afresh at this many samples, and then at twice as many each time, so that a
-/// wild value among the first few, when nothing showed it to be wild, soon drops out.
+/// The statistics start afresh at this many samples, and then at four times as many each time, so
+/// that a wild value among the first few, when nothing showed it to be wild, soon drops out.
 constexpr double first_generation = 32;
 /// Fewer samples say too little about what is wild.
 constexpr double least_for_fence = 16;
@@ -54,7 +54,7 @@ double Scaler::tamed(std::size_t feature, double value) const {
 }
 
 void Scaler::observe(const Point& x, Work& work) {
-  if (newer_.samples >= std::min(std::max(first_generation, 2 * older_.samples),
+  if (newer_.samples >= std::min(std::max(first_generation, 4 * older_.samples),
                                  static_cast<double>(options_.horizon))) {
     std::swap(older_, newer_);
     newer_.clear();
