@@ -27,7 +27,7 @@ void Labels::enter(double label, const std::string& name) {
 double Labels::of(const std::string& cell, std::optional<double> number) {
   if (const auto known = by_name_.find(cell); known != by_name_.end()) return known->second;
   const auto is_free = [&](double label) {
-    return !names_.contains(label) || parse_flag(names_.at(label)) == (label == 1);
+    return !names_.contains(label) || std::optional<double>(parse_flag(names_.at(label))) == label;
   };
   if (number && is_free(*number)) {
     highest_ = std::max(highest_, std::floor(*number));

@@ -29,10 +29,7 @@ class Labels:
         cls, codes: list[float], names: dict[float, str], truth: bool | None
     ) -> "Labels":
         """As a file has them. If any has a name, all are text, unless they are true and false."""
-        flags = {(code, name.lower()) for code, name in names.items()} <= {
-            (0, "false"),
-            (1, "true"),
-        }
+        flags = all(name.lower() == {0.0: "false", 1.0: "true"}.get(c) for c, name in names.items())
         if truth is None:
             truth = bool(names) and flags and set(codes) <= {0, 1}
         kind = bool if truth else int

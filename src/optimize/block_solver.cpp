@@ -16,8 +16,9 @@ std::uint64_t newton_effort(std::size_t free) { return 8 + free; }
 template <class T>
 std::size_t free_variables(const Block<T>& block) {
   std::size_t free = 0;
-  for (std::size_t i = 0; i < block.size(); ++i)
+  for (std::size_t i = 0; i < block.size(); ++i) {
     free += int{block.can_rise(i)} & int{block.can_fall(i)};
+  }
   return free;
 }
 
