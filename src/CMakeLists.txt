@@ -113,7 +113,8 @@ target_include_directories(
   PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
          "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
   PRIVATE .)
-target_link_libraries(margent_c PRIVATE "$<BUILD_INTERFACE:margent>")
+target_link_libraries(margent_c PRIVATE "$<BUILD_INTERFACE:margent>"
+                                        "$<BUILD_INTERFACE:margent_json>")
 target_link_options(margent_c PRIVATE
                     "$<$<PLATFORM_ID:Linux>:LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/margent_c.map>")
 set_target_properties(margent_c PROPERTIES EXPORT_NAME c EXCLUDE_FROM_ALL ${MARGENT_BUILD_PYTHON}
