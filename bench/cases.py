@@ -5,6 +5,8 @@ from typing import Any
 
 from data_sets import Data
 
+_REGRESSORS = ("LinearRegression", "Ridge", "Lasso", "ElasticNet")
+
 
 @dataclass(frozen=True)
 class Case:
@@ -13,6 +15,10 @@ class Case:
     parameters: dict[str, Any] = field(default_factory=dict)
     #: Predict only this many rows of the test set.
     predicted_rows: int | None = None
+
+    @property
+    def regression(self) -> bool:
+        return "SVR" in self.estimator or self.estimator in _REGRESSORS
 
     def __str__(self) -> str:
         settings = [f"{name}={value}" for name, value in self.parameters.items()]
@@ -68,5 +74,52 @@ SUITES = {
     ],
 }
 
+_A9A = Data("a9a", sparse=True)
+_R8 = Data("r8", sparse=True, tfidf=True)
+_MONEY = Data("reuters_moneyfx", sparse=True)
+
+LINEAR_SUITES = {
+    # The headline figures.
+    "linear": [
+        Case("LinearSVC", _A9A),
+        Case("LinearSVC", Data("ijcnn1")),
+        Case("LinearSVC", _R8),
+        Case("LinearSVC", Data("fashion", rows=10_000, parity=True), {"C": 0.1}),
+        Case("LinearSVC", _std("letter")),
+        Case("LinearSVC", _MONEY, {"penalty": "l1"}),
+        Case("LinearSVR", _std("cal_housing")),
+        Case("LogisticRegression", _A9A, {"max_iter": 1000}),
+        Case("Perceptron", Data("fashion", rows=20_000), {"max_iter": 5, "tol": None}),
+        Case("LinearRegression", Data("fashion", rows=60_000)),
+        Case("Ridge", Data("fashion", rows=60_000)),
+        Case("Lasso", Data("fashion", rows=20_000), {"alpha": 0.01}),
+    ],
+    # Other losses and shapes, as a check that the speed is not particular to the cases above.
+    "linear-other": [
+        Case("LinearSVC", _A9A, {"loss": "hinge"}),
+        Case("LinearSVC", _MONEY, {"loss": "hinge"}),
+        Case("LinearSVC", Data("dna"), {"multi_class": "crammer_singer"}),
+        Case("LinearSVC", _R8, {"multi_class": "crammer_singer"}),
+        Case("LinearSVC", Data("generated", rows=2_000, features=5_000)),
+        Case("LinearSVC", Data("generated", rows=500_000, features=50)),
+        Case("LogisticRegression", _std("letter"), {"max_iter": 1000}),
+        Case("LogisticRegression", _R8),
+        Case("LogisticRegression", Data("fashion", rows=10_000), {"max_iter": 1000}),
+        Case("LogisticRegression", _std("spambase"), {"l1_ratio": 1, "solver": "liblinear"}),
+        Case("LinearRegression", Data("a9a")),
+        Case("LinearRegression", Data("cal_housing")),
+        Case("Ridge", _MONEY),
+        Case("Ridge", Data("generated", rows=2_000, features=5_000)),
+        Case("Lasso", _MONEY, {"alpha": 1e-4}),
+        Case("ElasticNet", Data("generated", rows=2_000, features=5_000), {"alpha": 0.03}),
+        Case("LinearSVC", Data("r8", sparse=True)),
+        Case("LinearSVC", Data("iris"), predicted_rows=1),
+        Case("Ridge", Data("iris"), predicted_rows=1),
+    ],
+}
+
 #: Run by margent alone, for its peak memory.
-MEMORY_CASES = [Case("SVC", Data("fashion", rows=60_000), {"C": 10})]
+MEMORY_CASES = [Case("SVC", Data("fashion", rows=60_000), {"C": 10}),
+    Case("LinearSVC", Data("fashion", rows=60_000, parity=True), {"C": 0.1}),
+    Case("Ridge", Data("fashion", rows=60_000)),
+]

@@ -2,12 +2,13 @@
 
 import gzip
 import lzma
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn import datasets
+from sklearn.feature_extraction.text import TfidfTransformer
 
 FASHION_MNIST = Path("/usr/share/datasets/fashion-mnist")
 
@@ -69,8 +70,14 @@ class Data:
     rows: int = 0
     features: int = 0
     classes: int = 2
+    #: Set the odd labels against the even.
+    parity: bool = False
+    tfidf: bool = False
 
     def load(self, folder: Path, regression: bool = False) -> Split:
+        if self.parity:
+            X, y, X_test, y_test = replace(self, parity=False).load(folder)
+            return Split(X, y % 2, X_test, y_test % 2)
         if self.name == "fashion":
             return _fashion_mnist(self.rows)
         if self.name == "generated":
@@ -79,6 +86,9 @@ class Data:
             X, y = datasets.load_iris(return_X_y=True)
             return Split(X, y, X, y)
         X, y, X_test, y_test = _libsvm_files(folder, self.name, self.sparse)
+        if self.tfidf:
+            weighting = TfidfTransformer().fit(X)
+            X, X_test = weighting.transform(X), weighting.transform(X_test)
         if self.standardised:
             X, X_test = [(part - X.mean(axis=0)) / X.std(axis=0) for part in (X, X_test)]
         if self.standardised and regression:
@@ -91,6 +101,8 @@ class Data:
             "Fashion-MNIST" if self.name == "fashion" else self.name,
             f"{self.rows:,}{shape}" if self.rows else "",
             f"in {self.classes} classes" if self.classes > 2 else "",
+            "odd against even" if self.parity else "",
+            "TF-IDF" if self.tfidf else "",
             "std" if self.standardised else "",
             "sparse" if self.sparse else "",
         ]

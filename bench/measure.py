@@ -4,13 +4,18 @@ import importlib
 import multiprocessing
 import re
 import time
+import warnings
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from sklearn.metrics import r2_score
+
 from cases import Case
 from certificate import Certificate, certify
+from linear_objective import objective_of
 
 
 @dataclass(frozen=True)
@@ -23,9 +28,11 @@ class Library:
     certified: bool = False
     #: The estimators that it lacks.
     lacks: tuple[str, ...] = ()
+    #: Whether its models are linear ones.
+    linear: bool = False
 
 
-MARGENT = Library("margent", "margent.svm", certified=True)
+MARGENT = Library("margent", "margent", certified=True)
 SKLEARN = Library("scikit-learn", "sklearn.svm", certified=True)
 ONEDAL = [
     Library(f"oneDAL {dtype}", "sklearnex.svm", dtype, {"cache_size": 4000}, lacks=("OneClassSVM",))
@@ -42,6 +49,8 @@ class Result:
     peak_bytes: int
     certificate: Certificate | None
     reported_gap: float | None
+    #: Of a linear model, recomputed from its weights.
+    objective: float | None
 
 
 def _peak_bytes() -> int:
@@ -51,14 +60,16 @@ def _peak_bytes() -> int:
 
 
 def _measure(library: Library, case: Case, folder: Path, seconds: float) -> Result:
-    X, y, X_test, y_test = case.data.load(folder, regression="SVR" in case.estimator)
+    X, y, X_test, y_test = case.data.load(folder, case.regression)
     train, test = (part.astype(library.dtype, copy=False) for part in (X, X_test))
     asked = test[: case.predicted_rows] if case.predicted_rows else test
     kind = getattr(importlib.import_module(library.module), case.estimator)
 
+    warnings.simplefilter("ignore")  # The peers often stop short. Their objectives show it.
     fits: list[float] = []
     predictions: list[float] = []
-    while not fits or sum(fits) + sum(predictions) < seconds:
+    # A second fit is always timed if the first may have compiled code.
+    while len(fits) < 1 + library.linear or sum(fits) + sum(predictions) < seconds:
         model = kind(**case.parameters, **library.parameters)
         start = time.perf_counter()
         model.fit(train, y)
@@ -71,9 +82,11 @@ def _measure(library: Library, case: Case, folder: Path, seconds: float) -> Resu
             predictions.append(time.perf_counter() - start)
 
     peak = _peak_bytes()
-    score = (
-        model.score(test, y_test) if hasattr(model, "score") else (model.predict(test) > 0).mean()
-    )
+    predicted = np.ravel(model.predict(test))
+    if case.estimator == "OneClassSVM":
+        score = (predicted > 0).mean()
+    else:
+        score = r2_score(y_test, predicted) if case.regression else (predicted == y_test).mean()
     return Result(
         min(fits),
         min(predictions),
@@ -82,6 +95,7 @@ def _measure(library: Library, case: Case, folder: Path, seconds: float) -> Resu
         peak,
         certify(model, X, y) if library.certified else None,
         getattr(model, "kkt_gap_", None),
+        objective_of(case, model, X, y) if library.linear else None,
     )
 
 

@@ -1,4 +1,4 @@
-"""Runs margent beside its peers, and prints the tables of the two benchmark pages in docs."""
+"""Runs margent beside its peers, and prints the tables of the benchmark pages in docs."""
 
 import argparse
 import re
@@ -10,11 +10,12 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import margent
+import linear
 import stream_data
 import stream_drift
 import stream_svm
 import tables
-from cases import MEMORY_CASES, SUITES, Case
+from cases import LINEAR_SUITES, MEMORY_CASES, SUITES, Case
 from measure import MARGENT, ONEDAL, SKLEARN, Library, Result, measure
 
 #: Each gives its own tables.
@@ -24,7 +25,7 @@ STREAM_SUITES = {
     "budgets": stream_svm.budgets,
     "drift": stream_drift.report,
 }
-ALL_SUITES = [*SUITES, "memory", *STREAM_SUITES]
+ALL_SUITES = [*SUITES, *LINEAR_SUITES, "memory", *STREAM_SUITES]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -48,6 +49,7 @@ def parse_arguments() -> argparse.Namespace:
 def describe_machine(with_onedal: bool) -> str:
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     packages = ["margent", "scikit-learn", "river"] + ["scikit-learn-intelex"] * with_onedal
+    packages += [package for package, module in linear.PACKAGES.items() if find_spec(module)]
     return (
         f"{processor[1] if processor else 'A processor'} with {margent.instruction_sets()[0]}, "
         f"{margent.default_threads()} cores; " + ", ".join(f"{p} {version(p)}" for p in packages)
@@ -93,6 +95,9 @@ def main() -> None:
         if suite in STREAM_SUITES:
             names = stream_data.available(arguments.data, arguments.match)
             found = list(STREAM_SUITES[suite](arguments.data, names))
+        elif suite in LINEAR_SUITES:
+            cases = [case for case in LINEAR_SUITES[suite] if arguments.match in str(case)]
+            found = list(linear.report(cases, arguments.data, arguments.seconds))
         else:
             found = list(run_fits(suite, libraries, arguments))
         if found:

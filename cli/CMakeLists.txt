@@ -12,6 +12,7 @@ add_executable(
   checkpoint.cpp
   csv_reader.cpp
   decoders.cpp
+  describe_linear.cpp
   evaluate.cpp
   input.cpp
   inspect.cpp
@@ -20,10 +21,13 @@ add_executable(
   output.cpp
   predict.cpp
   prediction_file.cpp
+  separable.cpp
   stream.cpp
   stream_input.cpp
   stream_options.cpp
-  train.cpp)
+  train.cpp
+  train_flags.cpp
+  train_options.cpp)
 target_compile_definitions(margent_cli PRIVATE FMT_HEADER_ONLY)
 target_link_libraries(margent_cli PRIVATE margent::margent margent_cli11 margent_fmt margent_json
                                           margent_zlib margent_lzma margent_bzip2 margent_csv

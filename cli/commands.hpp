@@ -6,8 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "margent/svm.hpp"
-
 namespace margent::cli {
 
 /// What every command that reads samples takes.
@@ -19,13 +17,37 @@ struct CommonArguments {
   bool quiet = false;
 };
 
+/// What only the linear models take.
+struct LinearArguments {
+  std::optional<std::string> loss;
+  std::optional<std::string> penalty;
+  std::optional<std::string> form;
+  std::optional<std::string> variant;
+  std::optional<std::string> activation;
+  std::optional<std::string> norm;
+  std::optional<double> alpha;
+  std::optional<double> l1_ratio;
+  std::optional<double> bound;
+  std::optional<double> intercept_scaling;
+  std::optional<double> eta;
+  std::optional<std::size_t> polynomial;
+  std::optional<bool> shuffle;
+  bool positive = false;
+  bool no_intercept = false;
+  bool record = false;
+  bool novikoff = false;
+};
+
 struct TrainArguments {
   CommonArguments common;
   std::string output;
   std::string model = "svc";
-  std::string kernel = "rbf";
   std::string scale = "auto";
+  std::vector<std::string> class_weights;
+  std::string weights;
+  std::string warm_start;
   // Unset unless given, since a default may depend on the data, and not every model takes each.
+  std::optional<std::string> kernel;
   std::optional<double> c;
   std::optional<double> nu;
   std::optional<double> epsilon;
@@ -33,10 +55,15 @@ struct TrainArguments {
   std::optional<std::string> gamma;
   std::optional<int> degree;
   std::optional<double> coef0;
-  std::vector<std::string> class_weights;
-  std::string weights;
-  std::string warm_start;
-  SvmOptions options;  ///< Those that need no translation.
+  std::optional<double> cache_size;
+  std::optional<double> time_limit;
+  std::optional<std::uint64_t> max_iterations;
+  std::optional<std::uint64_t> seed;
+  bool probability = false;
+  bool no_shrinking = false;
+  LinearArguments linear;
+  /// Each option about the model that was given, by its long name.
+  std::vector<std::string> given;
 };
 
 struct PredictArguments {
@@ -45,6 +72,7 @@ struct PredictArguments {
   std::string output = "-";
   bool probability = false;
   bool decision_values = false;
+  bool radius = false;
 };
 
 struct EvaluateArguments {
@@ -99,6 +127,7 @@ void train(const TrainArguments& arguments);
 void predict(const PredictArguments& arguments);
 void evaluate(const EvaluateArguments& arguments);
 void inspect(const InspectArguments& arguments);
+void separable(const CommonArguments& arguments);
 void stream(const StreamArguments& arguments);
 
 }  // namespace margent::cli

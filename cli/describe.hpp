@@ -25,6 +25,17 @@ void take(const std::optional<T>& given, Option& option, std::string_view flag, 
   if (given) option = T{*given};
 }
 
+void describe_kernel(const Kernel& kernel, Report& report);
+Report describe_steps(const Model& model);
+Report describe_linear(const Model& model);
+
+/// More weights than this are shown only by inspect --json.
+inline constexpr std::size_t most_shown_weights = 100;
+/// Adds a linear model's weights and biases, unless the weights are more than `most`.
+void describe_weights(const Model& model, std::size_t most, Report& report);
+/// A row of a matrix as a list or, if it is mostly absent, as an object keyed by index.
+Report row_json(const Matrix& matrix, std::size_t row, int first_index);
+
 Report describe(const Model& model);
 Report describe(const OnlineLearner& learner, const StreamNames& names);
 

@@ -23,7 +23,7 @@ void use_names_as_labels(const Model& model, std::vector<double>& predictions) {
 
 void score_classifier(const Model& model, const SampleFile& samples,
                       std::vector<double> predictions, Report& report) {
-  const std::vector<double>& classes = model.svm.parts().classes;
+  const std::vector<double>& classes = model.classes();
   const auto is_unknown = [&](double label) {
     return !std::binary_search(classes.begin(), classes.end(), label);
   };
@@ -53,14 +53,17 @@ void score_one_class(const SampleFile& samples, const std::vector<double>& predi
 void evaluate(const EvaluateArguments& arguments) {
   check_one_reads_stdin({arguments.model, arguments.common.data});
   const Model model = read_model(arguments.model);
-  const SvmType type = model.svm.parts().options.type;
-  const SampleFile samples = read_samples_for(model, arguments.common, type != SvmType::one_class);
+  const bool one_class = model.classes().empty() && !predicts_quantities(model);
+  if (model.linear && model.classes().empty() && model.linear.parts().outputs.size() > 1) {
+    throw DataError("the model predicts several targets, and a LIBSVM file has one");
+  }
+  const SampleFile samples = read_samples_for(model, arguments.common, !one_class);
   Report report{{"rows", samples.y.size()}};
   samples.with_locations([&] {
     const std::vector<double> predictions =
         model.predict(samples.x.view(), ProgressLine(arguments.common, "predicting").execution());
-    if (is_classifier(type)) return score_classifier(model, samples, predictions, report);
-    if (type == SvmType::one_class) return score_one_class(samples, predictions, report);
+    if (!model.classes().empty()) return score_classifier(model, samples, predictions, report);
+    if (one_class) return score_one_class(samples, predictions, report);
     report["r2"] = r_squared(samples.y, predictions);
     report["rmse"] = root_mean_squared_error(samples.y, predictions);
   });

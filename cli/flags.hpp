@@ -39,6 +39,24 @@ inline void add_output_flags(CLI::App& command, CommonArguments& common) {
   command.add_flag("-q,--quiet", common.quiet, "Show no progress and no notes, only warnings");
 }
 
+inline void add_common(CLI::App& command, CommonArguments& common) {
+  command
+      .add_option("DATA", common.data,
+                  "A LIBSVM file: plain, gzip, bzip2 or xz; - is standard input")
+      ->required()
+      ->type_name("");
+  command
+      .add_option("--first-index", common.first_index,
+                  "The first feature's index, 0 or 1 [as in training, or 0 if the file has one]")
+      ->transform(whole_number(0, 1))
+      ->type_name("N");
+  command.add_option("--threads", common.threads, "It never changes the result [every core]")
+      ->transform(whole_number(1, 4096))
+      ->type_name("N");
+  add_output_flags(command, common);
+}
+
+void add_train(CLI::App& app, TrainArguments& arguments);
 void add_stream(CLI::App& app, StreamArguments& arguments);
 
 }  // namespace margent::cli

@@ -54,17 +54,30 @@ SampleFile read_samples(const std::string& path, const LibsvmOptions& options) {
   return {read_libsvm(open_input(path), name_of_input(path), options), name_of_input(path)};
 }
 
+void check_indices(const SampleFile& samples) {
+  if (samples.row_with_zero && samples.first_index == 1) {
+    throw DataError(*samples.row_with_zero, "there is an index 0, though --first-index is 1");
+  }
+  for (std::size_t row = 0; row < samples.serials.size(); ++row) {
+    if (samples.serials[row] != static_cast<double>(row + 1)) {
+      throw DataError(
+          row, fmt::format(
+                   "with a precomputed kernel, this sample must start with its serial number, 0:{}",
+                   row + 1));
+    }
+  }
+}
+
 SampleFile read_samples_for(const Model& model, const CommonArguments& arguments,
                             bool need_labels) {
-  const SvmParts& parts = model.svm.parts();
-  const bool precomputed = parts.options.kernel.type == KernelType::precomputed;
+  const bool precomputed = model.kernel().type == KernelType::precomputed;
   const auto noted = model.notes.find(first_index_note);
   const std::optional<int> trained_from =
       noted == model.notes.end() ? std::nullopt : parse<int>(noted->second);
   // A precomputed kernel is not padded, so that one of the wrong shape is refused.
   SampleFile samples =
       read_samples(arguments.data, {arguments.first_index ? arguments.first_index : trained_from,
-                                    precomputed ? 0 : parts.features, !need_labels, precomputed});
+                                    precomputed ? 0 : model.features(), !need_labels, precomputed});
   if (arguments.first_index || precomputed || samples.first_index == 0) return samples;
 
   if (samples.row_with_zero) {
@@ -72,7 +85,7 @@ SampleFile read_samples_for(const Model& model, const CommonArguments& arguments
         fmt::format("{}, line {}: training had no index 0, so it counts as a new feature. If this "
                     "file numbers the same features from 0, pass --first-index 0",
                     samples.name, samples.lines[*samples.row_with_zero]));
-  } else if (!trained_from && samples.highest_index < static_cast<std::int64_t>(parts.features)) {
+  } else if (!trained_from && samples.highest_index < static_cast<std::int64_t>(model.features())) {
     note(arguments,
          fmt::format(
              "taking the indices in {} to start at 1; if they start at 0, pass --first-index 0",

@@ -35,6 +35,9 @@ struct SampleFile : LibsvmData {
 
 SampleFile read_samples(const std::string& path, const LibsvmOptions& options);
 
+/// Throws `DataError` for an index or a serial number that cannot be right in training data.
+void check_indices(const SampleFile& samples);
+
 /// Samples with their features numbered as the model's are.
 SampleFile read_samples_for(const Model& model, const CommonArguments& arguments, bool need_labels);
 

@@ -7,13 +7,6 @@
 namespace margent::cli {
 namespace {
 
-void describe_kernel(const Kernel& kernel, Report& report) {
-  report["kernel"] = name_of(kernel.type);
-  if (uses_gamma(kernel.type)) report["gamma"] = kernel.gamma.value();
-  if (kernel.type == KernelType::polynomial) report["degree"] = kernel.degree;
-  if (uses_coef0(kernel.type)) report["coef0"] = kernel.coef0;
-}
-
 void describe_options(const SvmOptions& options, Report& report) {
   report["model"] = name_of(options.type);
   describe_kernel(options.kernel, report);
@@ -33,14 +26,29 @@ void describe_classes(const Model& model, Report& report) {
 
 }  // namespace
 
+void describe_kernel(const Kernel& kernel, Report& report) {
+  report["kernel"] = name_of(kernel.type);
+  if (uses_gamma(kernel.type)) report["gamma"] = kernel.gamma.value();
+  if (kernel.type == KernelType::polynomial) report["degree"] = kernel.degree;
+  if (uses_coef0(kernel.type)) report["coef0"] = kernel.coef0;
+}
+
+Report describe_steps(const Model& model) {
+  Report steps = Report::array();
+  for (const Step& step : model.steps) {
+    const auto* scaling = std::get_if<Scaling>(&step);
+    steps.push_back(scaling != nullptr ? fmt::format("{} scaling", name_of(scaling->type))
+                                       : fmt::format("products to degree {}", std::get<Polynomial>(step).degree));
+  }
+  return steps;
+}
+
 Report describe(const Model& model) {
+  if (model.linear) return describe_linear(model);
   const SvmParts& parts = model.svm.parts();
   Report report;
   describe_options(parts.options, report);
-  report["steps"] = Report::array();
-  for (const Step& step : model.steps) {
-    report["steps"].push_back(fmt::format("{} scaling", name_of(std::get<Scaling>(step).type)));
-  }
+  report["steps"] = describe_steps(model);
   report["rows"] = parts.training_rows;
   report["features"] = parts.features;
   if (is_classifier(parts.options.type)) describe_classes(model, report);
@@ -90,12 +98,16 @@ void inspect(const InspectArguments& arguments) {
     return print_report(describe(saved.learner, saved.names), arguments.json);
   }
   const Model model = naming(arguments.model, [&] { return model_from_bytes(bytes); });
-  const SvmParts& parts = model.svm.parts();
   Report report = describe(model);
-  if (is_classifier(parts.options.type)) report["support_per_class"] = parts.support_per_class;
-  for (const Machine& machine : parts.machines) report["bias"].push_back(machine.bias);
+  if (model.linear) {
+    describe_weights(model, arguments.json ? SIZE_MAX : most_shown_weights, report);
+  } else {
+    const SvmParts& parts = model.svm.parts();
+    if (is_classifier(parts.options.type)) report["support_per_class"] = parts.support_per_class;
+    for (const Machine& machine : parts.machines) report["bias"].push_back(machine.bias);
+  }
   print_report(report, arguments.json);
-  if (const auto warning = model.svm.warning()) warn(*warning);
+  if (const auto warning = model.warning()) warn(*warning);
 }
 
 }  // namespace margent::cli

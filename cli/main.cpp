@@ -25,87 +25,10 @@ void refuse_empty_words(std::span<char* const> words) {
   }
 }
 
-void add_common(CLI::App& command, CommonArguments& common) {
-  command
-      .add_option("DATA", common.data,
-                  "A LIBSVM file: plain, gzip, bzip2 or xz; - is standard input")
-      ->required()
-      ->type_name("");
-  command
-      .add_option("--first-index", common.first_index,
-                  "The first feature's index, 0 or 1 [as in training, or 0 if the file has one]")
-      ->transform(whole_number(0, 1))
-      ->type_name("N");
-  command.add_option("--threads", common.threads, "It never changes the result [every core]")
-      ->transform(whole_number(1, 4096))
-      ->type_name("N");
-  add_output_flags(command, common);
-}
-
 void add_model(CLI::App& command, std::string& model) {
   command.add_option("MODEL", model, "A model file; - is standard input")
       ->required()
       ->type_name("");
-}
-
-void add_train(CLI::App& app, TrainArguments& arguments) {
-  CLI::App& command = *app.add_subcommand("train", "Fit a model to labelled samples");
-  command
-      .add_option("-o,--output", arguments.output, "The model file to write; - is standard output")
-      ->required()
-      ->transform(plain_output)
-      ->type_name("MODEL");
-  add_common(command, arguments.common);
-
-  const OptionAdder option{command};
-  SvmOptions& options = arguments.options;
-  option("Model", "--model", arguments.model, "NAME",
-         "svc, nu-svc, svr, nu-svr or one-class [svc]");
-  option("Model", "--scale", arguments.scale, "HOW",
-         "auto, none, standard or minmax; kept in the model [auto]");
-  option("Model", "--C", arguments.c, "X", "The price of an error; inf asks for a hard margin [1]");
-  option("Model", "--nu", arguments.nu, "X",
-         "The largest share of margin errors, for nu-* and one-class [0.5]");
-  option("Model", "--epsilon", arguments.epsilon, "X",
-         "Errors up to this size cost nothing, for svr [0.1]");
-  option("Model", "--class-weight", arguments.class_weights, "LABEL=X",
-         "Weigh a class more or less, or 'balanced'; may be repeated")
-      ->allow_extra_args(false);
-  option("Model", "--weights", arguments.weights, "FILE",
-         "A weight for each sample, one to a line");
-  command
-      .add_flag("--probability", options.probability,
-                "Calibrate class probabilities, by five more fits")
-      ->group("Model");
-  option("Model", "--seed", options.seed, "N",
-         "Shuffles the folds for --probability; nothing else is random [0]")
-      ->transform(whole_number(0, UINT64_MAX));
-  option("Kernel", "--kernel", arguments.kernel, "NAME",
-         "rbf, linear, poly, sigmoid or precomputed [rbf]");
-  option("Kernel", "--gamma", arguments.gamma, "X",
-         "A number, scale = 1/(features × variance), or auto = 1/features [scale]");
-  option("Kernel", "--degree", arguments.degree, "N", "For poly [3]")
-      ->transform(whole_number(0, 1000));
-  option("Kernel", "--coef0", arguments.coef0, "X", "For poly and sigmoid [0]");
-  option("Solver", "--tol", arguments.tol, "X", "The optimality gap at which to stop [0.001]");
-  option("Solver", "--time-limit", options.time_limit, "SECONDS",
-         "Stop then, and keep the model reached so far");
-  option("Solver", "--max-iter", options.max_iterations, "N",
-         "The same, after this many steps for each pair of classes")
-      ->transform(whole_number(1, UINT64_MAX));
-  option("Solver", "--cache-size", options.cache_size, "MIB", "Memory for kernel values [200]");
-  option("Solver", "--warm-start", arguments.warm_start, "MODEL",
-         "Start from a model of the same rows, or of the first of them");
-  command
-      .add_flag_callback(
-          "--no-shrinking", [&] { options.shrinking = false; }, "Never set settled samples aside")
-      ->group("Solver");
-  command.footer(R"(Examples:
-  margent train train.svm -o my.model
-  margent train train.svm.gz -o my.model --C 10 --gamma 0.5 --probability
-  margent train prices.svm -o prices.model --model svr
-  sort -R train.svm | margent train - -o my.model --class-weight balanced)");
-  command.callback([&] { train(arguments); });
 }
 
 void add_predict(CLI::App& app, PredictArguments& arguments) {
@@ -115,9 +38,10 @@ void add_predict(CLI::App& app, PredictArguments& arguments) {
       ->transform(plain_output)
       ->type_name("OUT.csv");
   command.add_flag("--probability", arguments.probability,
-                   "Add each class's probability; train with it too");
+                   "Add each class's probability; train an SVM with it too");
   command.add_flag("--decision-values", arguments.decision_values,
-                   "Add the decision value of each pair of classes");
+                   "Add the decision value of each pair of classes, or of each class");
+  command.add_flag("--radius", arguments.radius, "For a linear classifier: add the distance to the nearest other answer");
   add_common(command, arguments.common);
   command.footer(R"(The samples need no labels.
 
@@ -148,8 +72,19 @@ void add_inspect(CLI::App& app, InspectArguments& arguments) {
   command.callback([&] { inspect(arguments); });
 }
 
+void add_separable(CLI::App& app, CommonArguments& arguments) {
+  CLI::App& command = *app.add_subcommand("separable", "Decide whether planes separate the classes, with evidence");
+  add_common(command, arguments);
+  command.footer(R"(It gives a separating plane, or a point in both classes' convex hulls.
+
+Examples:
+  margent separable train.svm
+  margent separable train.svm --json)");
+  command.callback([&] { separable(arguments); });
+}
+
 int run(int count, char** words) {
-  CLI::App app("Fast, exact support vector machines.", "margent");
+  CLI::App app("Fast, exact support vector machines and linear models.", "margent");
   app.set_version_flag("--version", fmt::format("margent {}", version()));
   app.require_subcommand(0, 1);
   app.footer(R"(Examples:
@@ -163,11 +98,13 @@ Exit status: 0 done, 1 bad data or a failed run, 2 bad usage, 130 interrupted.)"
   PredictArguments for_predict;
   EvaluateArguments for_evaluate;
   InspectArguments for_inspect;
+  CommonArguments for_separable;
   StreamArguments for_stream;
   add_train(app, for_train);
   add_predict(app, for_predict);
   add_evaluate(app, for_evaluate);
   add_inspect(app, for_inspect);
+  add_separable(app, for_separable);
   add_stream(app, for_stream);
   refuse_empty_words({words, words + count});
   try {

@@ -130,19 +130,23 @@ std::string in_quotes(std::string_view text) {
 }
 
 std::string class_text(const Model& model, std::size_t index) {
-  return model.class_names.empty() ? number_text(model.svm.parts().classes[index])
+  return model.class_names.empty() ? number_text(model.classes()[index])
                                    : model.class_names[index];
 }
 
 const std::string& class_name_of(const Model& model, double label) {
-  const std::vector<double>& classes = model.svm.parts().classes;
+  const std::vector<double>& classes = model.classes();
   return model
       .class_names[std::lower_bound(classes.begin(), classes.end(), label) - classes.begin()];
 }
 
+bool predicts_quantities(const Model& model) {
+  return model.linear ? model.classes().empty() : is_regressor(model.svm.parts().options.type);
+}
+
 Report label_json(const Model& model, double label) {
   if (!model.class_names.empty()) return class_name_of(model, label);
-  return is_regressor(model.svm.parts().options.type) ? Report(label) : Report(std::llround(label));
+  return predicts_quantities(model) ? Report(label) : Report(std::llround(label));
 }
 
 ProgressLine::ProgressLine(const CommonArguments& arguments, std::string activity) {
@@ -154,7 +158,7 @@ ProgressLine::ProgressLine(const CommonArguments& arguments, std::string activit
     due = progress.seconds + 0.1;
     std::string line = fmt::format("{} {:.1f} s", activity, progress.seconds);
     if (progress.problems > 1) {
-      line += fmt::format(", {} of {} class pairs", progress.problems_done, progress.problems);
+      line += fmt::format(", {} of {} problems", progress.problems_done, progress.problems);
     }
     if (progress.iterations > 0) {
       line += fmt::format(", {} steps, gap {:.2g}", progress.iterations, progress.gap);

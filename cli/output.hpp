@@ -45,6 +45,8 @@ std::string class_text(const Model& model, std::size_t index);
 /// The name of the class with this label, in a model that has names.
 const std::string& class_name_of(const Model& model, double label);
 
+bool predicts_quantities(const Model& model);
+
 /// A label or a prediction as a name, a whole number or a real number, as suits the model.
 Report label_json(const Model& model, double label);
 

@@ -16,9 +16,38 @@ struct Extra {
   }
 };
 
+std::size_t count_outputs(const Model& model) {
+  return model.linear ? model.linear.parts().outputs.size() : model.svm.parts().machines.size();
+}
+
+std::vector<std::string> decision_names(const Model& model) {
+  if (count_outputs(model) == 1) return {"decision"};
+  const std::size_t classes = model.classes().size();
+  std::vector<std::string> names;
+  for (std::size_t k = 0; model.linear && k < count_outputs(model); ++k) {
+    names.push_back("decision_" + (classes > 0 ? class_text(model, k) : std::to_string(k + 1)));
+  }
+  for (std::size_t first = 0; model.svm && first < classes; ++first) {
+    for (std::size_t second = first + 1; second < classes; ++second) {
+      names.push_back(fmt::format("decision_{}_over_{}", class_text(model, second), class_text(model, first)));
+    }
+  }
+  return names;
+}
+
+/// Leaves the first target of each row in `predictions`.
+Extra take_further_targets(std::size_t targets, std::vector<double>& predictions) {
+  Extra extra{"further_predictions", {}, {}};
+  for (std::size_t k = 2; k <= targets; ++k) extra.names.push_back(fmt::format("prediction_{}", k));
+  std::vector<double> firsts;
+  for (std::size_t at = 0; at < predictions.size(); ++at) (at % targets == 0 ? firsts : extra.values).push_back(predictions[at]);
+  predictions = std::move(firsts);
+  return extra;
+}
+
 std::vector<Extra> extras_for(const PredictArguments& arguments, const Model& model,
                               const MatrixView& x, const Execution& execution) {
-  const std::size_t classes = model.svm.parts().classes.size();
+  const std::size_t classes = model.classes().size();
   std::vector<Extra> extras;
   if (arguments.probability) {
     Extra& extra =
@@ -30,13 +59,11 @@ std::vector<Extra> extras_for(const PredictArguments& arguments, const Model& mo
   if (arguments.decision_values) {
     Extra& extra =
         extras.emplace_back(Extra{"decision_values", {}, model.decision_values(x, execution)});
-    if (classes <= 2) extra.names.emplace_back("decision");
-    for (std::size_t first = 0; classes > 2 && first < classes; ++first) {
-      for (std::size_t second = first + 1; second < classes; ++second) {
-        extra.names.push_back(fmt::format("decision_{}_over_{}", class_text(model, second),
-                                          class_text(model, first)));
-      }
-    }
+    extra.names = decision_names(model);
+  }
+  if (arguments.radius) {
+    if (!model.linear) throw OptionError("--radius needs a linear classifier");
+    extras.push_back({"radii", {"radius"}, model.without_steps().certified_radii(x, execution)});
   }
   return extras;
 }
@@ -77,11 +104,12 @@ void predict(const PredictArguments& arguments) {
   check_output(arguments.output, {arguments.model, arguments.common.data});
   const Model model = read_model(arguments.model);
   const SampleFile samples = read_samples_for(model, arguments.common, false);
-  const auto [extras, predictions] = samples.with_locations([&] {
+  auto [extras, predictions] = samples.with_locations([&] {
     const ProgressLine progress(arguments.common, "predicting");
     return std::pair{extras_for(arguments, model, samples.x.view(), progress.execution()),
                      model.predict(samples.x.view(), progress.execution())};
   });
+  if (predictions.size() > samples.x.rows()) extras.insert(extras.begin(), take_further_targets(count_outputs(model), predictions));
 
   Report report{{"rows", predictions.size()}};
   if (arguments.common.json && arguments.output == "-") {

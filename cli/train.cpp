@@ -3,50 +3,10 @@
 
 #include "describe.hpp"
 #include "input.hpp"
+#include "train_options.hpp"
 
 namespace margent::cli {
 namespace {
-
-void read_class_weights(const std::vector<std::string>& words, SvmOptions& options) {
-  for (const std::string_view word : words) {
-    const std::size_t equals = word.find('=');
-    const auto label = parse<double>(word.substr(0, equals));
-    const auto weight =
-        equals == std::string_view::npos ? std::nullopt : parse<double>(word.substr(equals + 1));
-    if (word == "balanced") {
-      options.balance_classes = true;
-    } else if (!label || !weight || !options.class_weights.emplace(*label, *weight).second) {
-      throw OptionError(fmt::format(
-          "--class-weight must be 'balanced', or LABEL=WEIGHT with each label once, got '{}'",
-          word));
-    }
-  }
-}
-
-SvmOptions options_from(const TrainArguments& arguments) {
-  SvmOptions options = arguments.options;
-  const SvmType type = options.type = svm_type_named(arguments.model);
-  const KernelType kernel = options.kernel.type = kernel_type_named(arguments.kernel);
-  const std::string this_model = "--model " + arguments.model;
-  const std::string this_kernel = "--kernel " + arguments.kernel;
-  std::string gamma = "scale";
-  take(arguments.c, options.c, "--C", uses_c(type), this_model);
-  take(arguments.nu, options.nu, "--nu", uses_nu(type), this_model);
-  take(arguments.epsilon, options.epsilon, "--epsilon", type == SvmType::epsilon_svr, this_model);
-  take(arguments.gamma, gamma, "--gamma", uses_gamma(kernel), this_kernel);
-  take(arguments.degree, options.kernel.degree, "--degree", kernel == KernelType::polynomial,
-       this_kernel);
-  take(arguments.coef0, options.kernel.coef0, "--coef0", uses_coef0(kernel), this_kernel);
-  options.tol = arguments.tol.value_or(options.tol);
-  options.kernel.gamma = parse<double>(gamma);
-  if (!options.kernel.gamma && gamma != "scale" && gamma != "auto") {
-    throw OptionError(
-        fmt::format("gamma must be a positive number, scale or auto, got '{}'", gamma));
-  }
-  read_class_weights(arguments.class_weights, options);
-  options.validate();
-  return options;
-}
 
 void check_arguments(const TrainArguments& arguments) {
   const std::string& scale = arguments.scale;
@@ -58,6 +18,9 @@ void check_arguments(const TrainArguments& arguments) {
     if (arguments.kernel == "precomputed") {
       throw OptionError("--scale does not apply to --kernel precomputed");
     }
+  }
+  if (arguments.linear.polynomial && arguments.kernel.value_or("linear") != "linear") {
+    throw OptionError("--polynomial does not apply to a kernel");
   }
   if (arguments.output == "-" && (arguments.common.json || isatty(STDOUT_FILENO) != 0)) {
     throw OptionError(
@@ -80,25 +43,13 @@ std::vector<double> read_weights(const std::string& path, const SampleFile& samp
   return file.y;
 }
 
-void check_indices(const SampleFile& samples) {
-  if (samples.row_with_zero && samples.first_index == 1) {
-    throw DataError(*samples.row_with_zero, "there is an index 0, though --first-index is 1");
-  }
-  for (std::size_t row = 0; row < samples.serials.size(); ++row) {
-    if (samples.serials[row] != static_cast<double>(row + 1)) {
-      throw DataError(
-          row, fmt::format(
-                   "with a precomputed kernel, this sample must start with its serial number, 0:{}",
-                   row + 1));
-    }
-  }
-}
-
 /// Scales the samples in place, and returns the steps that did so.
-std::vector<Step> prepare(const TrainArguments& arguments, SampleFile& samples,
+std::vector<Step> scale(const TrainArguments& arguments, SampleFile& samples,
                           std::span<const double> weights) {
   const bool automatic = arguments.scale == "auto";
   if (arguments.scale == "none" || arguments.kernel == "precomputed") return {};
+  // Their fits are the same at any scale, and a bound is in the user's own units.
+  if (automatic && (arguments.model == "least-squares" || arguments.model == "best-subset" || arguments.linear.bound)) return {};
   const MatrixView x = samples.x.view();
   const std::optional<Scaling> scaling =
       automatic ? choose_scaling(x, weights)
@@ -113,11 +64,18 @@ std::vector<Step> prepare(const TrainArguments& arguments, SampleFile& samples,
   return {*scaling};
 }
 
-void suit_defaults_to_data(const TrainArguments& arguments, const SampleFile& samples,
-                           std::span<const double> weights, SvmOptions& options) {
-  if (arguments.gamma == "auto") {
-    options.kernel.gamma = 1 / std::max(1.0, static_cast<double>(samples.x.columns()));
+std::vector<Step> prepare(const TrainArguments& arguments, SampleFile& samples, std::span<const double> weights) {
+  std::vector<Step> steps = scale(arguments, samples, weights);
+  if (arguments.linear.polynomial) {
+    const Polynomial polynomial{samples.x.columns(), *arguments.linear.polynomial};
+    samples.x = polynomial.apply(samples.x.view());
+    steps.emplace_back(polynomial);
   }
+  return steps;
+}
+
+void suit_defaults_to_targets(const TrainArguments& arguments, const SampleFile& samples,
+                           std::span<const double> weights, SvmOptions& options) {
   if (!is_regressor(options.type) || arguments.scale == "none") return;
   const double unit = target_unit(samples.y, weights);
   if (unit == 1) return;
@@ -130,35 +88,54 @@ void suit_defaults_to_data(const TrainArguments& arguments, const SampleFile& sa
            unit));
 }
 
+void fit(const TrainArguments& arguments, TrainOptions options, const SampleFile& samples,
+         std::span<const double> weights, const Model* earlier, Model& model) {
+  if (arguments.gamma == "auto") kernel_in(options)->gamma = 1 / std::max(1.0, static_cast<double>(samples.x.columns()));
+  auto* svm = std::get_if<SvmOptions>(&options);
+  if (svm != nullptr) suit_defaults_to_targets(arguments, samples, weights, *svm);
+  auto* linear = svm != nullptr ? nullptr : std::get_if<LinearOptions>(&std::get<LinearMethod>(options));
+  if (linear != nullptr && linear->loss == Loss::epsilon_insensitive && linear->penalty == Penalty::l2 && !linear->bound && !arguments.c &&
+      arguments.scale != "none" && (linear->c = target_unit(samples.y, weights)) != 1) {
+    note(arguments.common, fmt::format("the targets vary by {:.4g}, so that is the default C", linear->c));
+  }
+  const TrainingData data{samples.x.view(), samples.y, weights};
+  const ProgressLine progress(arguments.common, "training");
+  if (svm != nullptr) {
+    model.svm = fit_svm(data, *svm, progress.execution(), earlier != nullptr ? &earlier->svm : nullptr);
+  } else {
+    model.linear = fit_linear(data, std::get<LinearMethod>(options), progress.execution(), {.model = earlier != nullptr ? &earlier->linear : nullptr});
+  }
+}
+
 }  // namespace
 
 void train(const TrainArguments& arguments) {
-  SvmOptions options = options_from(arguments);
+  const TrainOptions options = options_from(arguments);
   check_arguments(arguments);
   const std::optional<Model> earlier =
       arguments.warm_start.empty() ? std::nullopt : std::optional(read_model(arguments.warm_start));
+  if (earlier && static_cast<bool>(earlier->svm) != std::holds_alternative<SvmOptions>(options)) {
+    throw OptionError(fmt::format("--warm-start needs a model of the same kind as --model {}", arguments.model));
+  }
   SampleFile samples = read_samples(
       arguments.common.data, {.first_index = arguments.common.first_index,
-                              .labels_optional = options.type == SvmType::one_class,
-                              .precomputed = options.kernel.type == KernelType::precomputed});
+                              .labels_optional = arguments.model == "one-class",
+                              .precomputed = arguments.kernel == "precomputed"});
   const std::vector<double> weights = read_weights(arguments.weights, samples);
 
-  Model model = samples.with_locations([&] {
+  Model model;
+  samples.with_locations([&] {
     check_indices(samples);
-    std::vector<Step> steps = prepare(arguments, samples, weights);
-    suit_defaults_to_data(arguments, samples, weights, options);
-    const ProgressLine progress(arguments.common, "training");
-    return Model{std::move(steps),
-                 fit_svm({samples.x.view(), samples.y, weights}, options, progress.execution(),
-                         earlier ? &earlier->svm : nullptr)};
+    model.steps = prepare(arguments, samples, weights);
+    fit(arguments, options, samples, weights, earlier ? &*earlier : nullptr, model);
   });
   model.notes[first_index_note] = std::to_string(samples.first_index);
   samples = {};  // Its memory is needed for the file.
   write_output(arguments.output, to_bytes(model));
 
-  if (const auto warning = model.svm.warning()) warn(*warning);
+  if (const auto warning = model.warning()) warn(*warning);
   Report report = describe(model);
-  report["seconds"] = model.svm.parts().summary.seconds;
+  report["seconds"] = model.visit([](const auto& learner) { return learner.parts().summary.seconds; });
   if (arguments.common.json || (arguments.output != "-" && !arguments.common.quiet)) {
     print_report(report, arguments.common.json);
   }

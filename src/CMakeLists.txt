@@ -22,6 +22,7 @@ add_library(
   io/files.cpp
   io/libsvm_file.cpp
   io/libsvm_line.cpp
+  io/linear_file.cpp
   io/lines.cpp
   io/model_file.cpp
   io/online_file.cpp
@@ -32,6 +33,36 @@ add_library(
   kernel/packed_source.cpp
   kernel/packer.cpp
   kernel/precomputed_source.cpp
+  linear/best_subset.cpp
+  linear/class_losses.cpp
+  linear/column_descent.cpp
+  linear/corner_step.cpp
+  linear/curvature.cpp
+  linear/design.cpp
+  linear/dual_descent.cpp
+  linear/dual_steps.cpp
+  linear/fit.cpp
+  linear/forms.cpp
+  linear/gram.cpp
+  linear/layer.cpp
+  linear/least_squares.cpp
+  linear/losses.cpp
+  linear/matrix_descent.cpp
+  linear/model.cpp
+  linear/newton.cpp
+  linear/norm_bound.cpp
+  linear/novikoff.cpp
+  linear/options.cpp
+  linear/pseudo_inverse.cpp
+  linear/row_table.cpp
+  linear/scorer.cpp
+  linear/separable.cpp
+  linear/smooth_step.cpp
+  linear/spectral.cpp
+  linear/square.cpp
+  linear/stepwise.cpp
+  linear/training.cpp
+  linear/walker.cpp
   online/adaptive_learner.cpp
   online/committee.cpp
   online/core.cpp
@@ -61,14 +92,17 @@ add_library(
   optimize/dual_problem.cpp
   optimize/dual_solver.cpp
   optimize/frontier.cpp
+  optimize/minimize.cpp
   optimize/parking.cpp
   optimize/working_set.cpp
   pipeline/model.cpp
+  pipeline/polynomial.cpp
   pipeline/scaling.cpp
   svm/calibration.cpp
   svm/check_parts.cpp
   svm/fit.cpp
   svm/formulation.cpp
+  svm/linear_route.cpp
   svm/linear_weights.cpp
   svm/model.cpp
   svm/options.cpp

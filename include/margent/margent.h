@@ -167,11 +167,13 @@ margent_status margent_model_load(margent_model* model, const void* bytes, size_
 margent_status margent_model_destroy(margent_model* model);
 margent_status margent_model_features(const margent_model* model, size_t* features);
 
-/* A label, a value, or for one-class 1 (inlier) or -1. The model's own scaling is applied. */
+/* A label, a value, or for one-class 1 (inlier) or -1. The model's own steps are applied. Of
+ * several targets this is the first. */
 margent_status margent_model_predict(margent_model* model, const double* x, size_t count,
                                      double* prediction);
 /* One value for each pair of classes, in the order (0,1), (0,2), ... (1,2), ..., positive for the
- * second; or the one value of any other model. `size` is as in margent_decide. */
+ * second; one for each class or target of a linear model with several; or the one value of any
+ * other model. `size` is as in margent_decide. */
 margent_status margent_model_decide(margent_model* model, const double* x, size_t count,
                                     double* values, size_t* size);
 /* What a label stands for, or null if the model has no names. It lives as long as the model. */

@@ -69,6 +69,7 @@ class MatrixView {
 
  private:
   friend class Matrix;
+  friend class RowTable;
 
   [[nodiscard]] std::ptrdiff_t start_of(std::size_t row) const;
   [[nodiscard]] Row sparse_row(std::size_t index, RowBuffer& buffer) const;
@@ -107,6 +108,12 @@ class Matrix {
   [[nodiscard]] std::span<const double> values() const { return values_; }
   [[nodiscard]] std::span<const std::int32_t> indices() const { return indices_; }
   [[nodiscard]] std::span<const std::int64_t> row_starts() const { return row_starts_; }
+
+  /// The same shape and places, with as many other values. Throws `DataError` otherwise.
+  [[nodiscard]] Matrix with_values(std::vector<double> values) const;
+
+  /// Gives up the values, without copying them.
+  [[nodiscard]] std::vector<double> release_values() && { return std::move(values_); }
 
  private:
   std::vector<double> values_;

@@ -3,23 +3,27 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
 
+#include "margent/linear.hpp"
+#include "margent/polynomial.hpp"
 #include "margent/scaling.hpp"
 #include "margent/svm.hpp"
 
 namespace margent {
 
 /// Something done to the features before the learner sees them.
-using Step = std::variant<Scaling>;
+using Step = std::variant<Scaling, Polynomial>;
 
+/// Steps, and then one learner: `svm` or `linear`.
 struct Model {
   /// Applied in order to every input.
   std::vector<Step> steps = {};
-  SvmModel svm;
+  SvmModel svm = {};
 
   /// Empty, or what each class stands for, in rising order of label.
   std::vector<std::string> class_names = {};
@@ -28,7 +32,29 @@ struct Model {
   /// Kept for the front ends, such as "first_index" for a model trained on a LIBSVM file.
   std::map<std::string, std::string> notes = {};
 
-  // As in `SvmModel`, after the steps.
+  LinearModel linear = {};
+
+  /// Calls `use` with the learner.
+  template <class Use>
+  auto visit(Use use) const {
+    return linear ? use(linear) : use(svm);
+  }
+
+  /// The number of input features.
+  [[nodiscard]] std::size_t features() const;
+  /// The labels, rising. Empty unless it is a classifier.
+  [[nodiscard]] const std::vector<double>& classes() const;
+  /// The linear one, unless the learner has another.
+  [[nodiscard]] Kernel kernel() const;
+  [[nodiscard]] std::optional<std::string> warning() const;
+
+  /// x after the steps, or nothing if there are none.
+  [[nodiscard]] std::optional<Matrix> prepare(const MatrixView& x) const;
+  /// `linear` with the scaling folded into its weights, which are then in the units of the input.
+  /// Throws `OptionError` if the whole is not linear.
+  [[nodiscard]] LinearModel without_steps() const;
+
+  // As in the learner, after the steps.
   [[nodiscard]] std::vector<double> predict(const MatrixView& x, const Execution& = {}) const;
   [[nodiscard]] std::vector<double> decision_values(const MatrixView& x,
                                                     const Execution& = {}) const;

@@ -11,7 +11,8 @@ enum class StopReason {
   converged,
   precision_limit,  ///< Rounding error in double is too large for `tol`.
   iteration_limit,
-  time_limit
+  time_limit,
+  stalled  ///< A method that proves nothing found no further gain.
 };
 
 /// The enumerator's name, such as "time_limit".
@@ -22,6 +23,7 @@ StopReason stop_reason_named(std::string_view name);
 struct FitSummary {
   StopReason reason = StopReason::converged;
   std::uint64_t iterations = 0;
+  // `LinearOutput` says what the next two are for a linear model.
   /// The dual objective as it is minimised: for C-SVC, ½ Σ αᵢαⱼyᵢyⱼk(xᵢ,xⱼ) - Σ αᵢ.
   double objective = 0;
   /// The largest violation of the optimality conditions by any pair of samples, computed in

@@ -15,6 +15,7 @@
 #include "margent/kernel.hpp"
 #include "margent/matrix.hpp"
 #include "margent/summary.hpp"
+#include "margent/training_data.hpp"
 
 namespace margent {
 
@@ -31,9 +32,6 @@ constexpr bool is_classifier(SvmType type) {
 constexpr bool is_regressor(SvmType type) {
   return type == SvmType::epsilon_svr || type == SvmType::nu_svr;
 }
-
-/// One-against-one needs a machine for each pair of classes, so their number is limited.
-inline constexpr std::size_t max_classes = 2000;
 
 struct SvmOptions {
   SvmType type = SvmType::c_svc;
@@ -121,9 +119,12 @@ struct SvmParts {
 /// features are zero in the input, and extra ones are zero in the support vectors.
 class SvmModel {
  public:
+  /// No model. Using it throws `Error`.
+  SvmModel() = default;
   /// Throws `DataError` if the parts do not fit together or hold a value that is not finite.
   explicit SvmModel(SvmParts parts);
 
+  explicit operator bool() const { return state_ != nullptr; }
   [[nodiscard]] const SvmParts& parts() const;
 
   /// A label, a regression value, or for one-class 1 (inlier) or -1 (outlier), for each row.
@@ -148,16 +149,6 @@ class SvmModel {
  private:
   struct State;
   std::shared_ptr<const State> state_;
-};
-
-struct TrainingData {
-  MatrixView x;
-  /// A label or a target for each row. One-class needs none.
-  std::span<const double> y = {};
-  /// Empty, or one per row. Weight 5 acts as five copies of the row, and weight 0 as none.
-  std::span<const double> weights = {};
-  /// What error messages call the classes, in rising order of label. Empty means by their labels.
-  std::span<const std::string> class_names = {};
 };
 
 /// Fits an SVM. `warm_start` is an earlier model of the same type whose training rows are where

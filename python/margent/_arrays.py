@@ -12,6 +12,11 @@ Floats: TypeAlias = NDArray[np.float64]
 Samples: TypeAlias = Any
 
 _READABLE = (np.dtype(np.float64), np.dtype(np.float32))
+_CSR = (scipy.sparse.csr_matrix, scipy.sparse.csr_array)
+
+
+def _has_samples(shape: tuple[int, ...]) -> bool:
+    return len(shape) == 2 and 0 not in shape
 
 
 def is_readable(X: Samples) -> bool:
@@ -27,7 +32,7 @@ def is_readable(X: Samples) -> bool:
 
 def as_samples(X: Samples, estimator: object) -> Samples:
     """X as a float array or CSR matrix, copied only if it is neither. The library checks values."""
-    if is_readable(X):
+    if is_readable(X) or (type(X) in _CSR and X.dtype in _READABLE and _has_samples(X.shape)):
         return X
     X = check_array(
         X,
@@ -42,7 +47,7 @@ def as_samples(X: Samples, estimator: object) -> Samples:
 
 def as_column(y: Any, estimator: object) -> NDArray[Any]:
     if y is None:
-        name = type(estimator).__name__
+        name = estimator if isinstance(estimator, str) else type(estimator).__name__
         raise ValueError(f"{name} requires y to be passed, but the target y is None")
     if type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind != "c":
         return y

@@ -1,6 +1,5 @@
 """What SVC and NuSVC share: labels, class weights, votes and probabilities."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -8,32 +7,13 @@ from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.metaestimators import available_if
-from sklearn.utils.multiclass import check_classification_targets
 
 from . import _native
 from ._arrays import Floats, Samples, as_column
-from ._base import BaseSVM, Targets
-from ._parameters import flag, number, wants_probability
-
-
-def encode_labels(y: NDArray[Any]) -> Targets:
-    """Numbers that a double holds exactly stand for themselves, and other labels are numbered."""
-    if y.dtype.kind == "f" and not np.isfinite(y).all():
-        row = int(np.argmin(np.isfinite(y)))
-        raise ValueError(f"row {row}: the label is {y[row]}; it must not be NaN or infinity")
-    if y.dtype.kind == "O":
-        is_text = [isinstance(label, str) for label in y]
-        if any(is_text) and not all(is_text):
-            row = is_text.index(False)
-            raise ValueError(f"row {row}: the label is {y[row]!r}, among labels that are text")
-    whole = y.dtype.kind in "biu" or (y.dtype.kind == "f" and (y == np.trunc(y)).all())
-    if not whole:
-        check_classification_targets(y)
-    classes = np.unique(y)
-    if whole and (np.abs(classes.astype(np.float64)) < 2**53).all():
-        return Targets(np.ascontiguousarray(y, dtype=np.float64), classes)
-    numbers = np.searchsorted(classes, y).astype(np.float64)
-    return Targets(numbers, classes, tuple(classes.astype(str).tolist()))
+from ._base import BaseSVM
+from ._classes import class_weight_of, encode_labels, set_class_weights
+from ._model import Targets
+from ._parameters import ClassWeight, flag, wants_probability
 
 
 def _has_probabilities(estimator: "BaseSVC") -> bool:
@@ -44,30 +24,14 @@ def _has_probabilities(estimator: "BaseSVC") -> bool:
 
 class BaseSVC(ClassifierMixin, BaseSVM):
     probability: bool
-    class_weight: Mapping[Any, float] | str | None
+    class_weight: ClassWeight
     decision_function_shape: str
     break_ties: bool
 
     def _targets(self, y: Any, options: _native.SvmOptions) -> Targets:
         self._check_shape()
         targets = encode_labels(as_column(y, self))
-        if isinstance(self.class_weight, Mapping):
-            labels = targets.classes.tolist()
-            code_of = {label: i if targets.names else label for i, label in enumerate(labels)}
-            for key, weight in self.class_weight.items():
-                if key not in code_of:
-                    raise ValueError(f"class_weight has the key {key!r}, which is not a class")
-                if not 0 <= number(f"class_weight[{key!r}]", weight) < np.inf:
-                    rule = "must be finite and not negative"
-                    raise ValueError(f"class_weight[{key!r}] {rule}, got {weight}")
-            options.class_weights = {
-                float(code_of[key]): float(weight) for key, weight in self.class_weight.items()
-            }
-        elif self.class_weight is not None:
-            if not isinstance(self.class_weight, str) or self.class_weight != "balanced":
-                choices = "None, 'balanced' or a dict"
-                raise ValueError(f"class_weight must be {choices}, got {self.class_weight!r}")
-            options.balance_classes = True
+        set_class_weights(options, self.class_weight, targets)
         return targets
 
     def _check_shape(self) -> None:
@@ -77,16 +41,9 @@ class BaseSVC(ClassifierMixin, BaseSVM):
 
     def _adopt(self, model: _native.Model, note: dict[str, Any]) -> None:
         super()._adopt(model, note)
-        labels = np.array(model.class_names or model.parts.classes)
-        self.classes_ = labels.astype(note.get("label_type", labels.dtype))
-        label_of = dict(zip(model.parts.classes, self.classes_.tolist(), strict=True))
-        options = model.parts.options
-        if options.balance_classes and not options.class_weights:
-            self.class_weight = "balanced"
-        elif options.class_weights:
-            factors = dict(zip(model.parts.classes, model.parts.class_factors, strict=True))
-            weighted = factors if options.balance_classes else options.class_weights
-            self.class_weight = {label_of[code]: factors[code] for code in weighted}
+        parts = model.parts
+        factors = parts.class_factors
+        self.class_weight = class_weight_of(parts.options, parts.classes, self.classes_, factors)
 
     def predict(self, X: Samples) -> NDArray[Any]:
         """The class with the most votes, for each row. It does not depend on `probability`."""

@@ -55,6 +55,54 @@ _ONLINE_PARAMETERS = _PARAMETERS | {
     "n_neighbors": "How many of the nearest samples vote.",
 }
 
+_HINT = "A hint. margent picks its own route to the same answer."
+
+_LINEAR_PARAMETERS = _PARAMETERS | {
+    "C": "The price of an error. Raise it to follow the data more closely.",
+    "alpha": "The strength of the penalty.",
+    "penalty": "'l2', 'l1', 'elasticnet' or None.",
+    "l1_ratio": "The share of L1 in the elastic net.",
+    "bound": "In place of `alpha` or `C`: minimise the loss among the weights with ‖w‖₂, ‖w‖₁ or "
+    "the elastic net's penalty at most this.",
+    "loss": "'hinge' or 'squared_hinge' for classes; 'epsilon_insensitive' or "
+    "'squared_epsilon_insensitive' for regression.",
+    "multi_class": "'ovr' sets each class against the rest. 'crammer_singer' fits all together, "
+    "with a loss of its own.",
+    "fit_intercept": "Whether there is an intercept.",
+    "intercept_scaling": "None leaves the intercept free. A number makes it the weight of a "
+    "feature with that value, which is penalised as in LIBLINEAR.",
+    "positive": "Allow no negative weight.",
+    "tol": "The fit may stop once `gap_` is at most tol², or tol/100 under the hinge or L1. "
+    "Least squares by factorisation is solved to the last digit.",
+    "max_iter": "The most Newton steps.",
+    "warm_start": "Start from the previous fit.",
+    "random_state": "Orders the steps. None is the same as 0.",
+    "activation": "'softmax' or 'sigmoid', trained by cross-entropy; 'tanh', 'relu' or "
+    "'identity', trained by squared error.",
+    "norm": "'spectral', the most that W can stretch a change in x, or its upper bound 'frobenius'.",
+    **dict.fromkeys(("dual", "solver", "copy_X", "precompute", "selection"), _HINT),
+}
+
+_STEPWISE_PARAMETERS = _LINEAR_PARAMETERS | {
+    "form": "'primal' keeps w. 'dual' keeps a coefficient for each sample, and can use a kernel.",
+    "eta": "The step size.",
+    "eta0": "The step size.",
+    "variant": "'plain'; 'normalized', which divides w and b by ‖w‖ after each step; 'pocket', "
+    "which keeps the weights with the fewest mistakes; or 'averaged'.",
+    "order": "Meet the samples as they come ('cyclic'), or in a new 'random' order on each pass.",
+    "kernel": "For the dual form: 'linear', 'rbf', 'poly', 'sigmoid' or 'precomputed'.",
+    "max_iter": "The most passes over the samples.",
+    "record": "Keep every update in `updates_`.",
+    "novikoff": "Work out the bound on the number of updates, for `novikoff_`.",
+    "shuffle": "Meet the samples in a new random order on each pass.",
+    "tol": "Stop when the mean loss has not fallen by this for `n_iter_no_change` passes. None "
+    "runs until a pass has no mistake.",
+    "n_iter_no_change": "See `tol`.",
+    "early_stopping": "Let `tol` apply to the error rate on held-out samples.",
+    "validation_fraction": "The share of each class that is held out.",
+    "normalized": "Divide each step by ‖(x, 1)‖².",
+}
+
 
 def _document(estimator: _Class, texts: dict[str, str]) -> _Class:
     lines = [estimator.__doc__ or "", "", "Parameters", "----------"]
@@ -65,10 +113,21 @@ def _document(estimator: _Class, texts: dict[str, str]) -> _Class:
     return estimator
 
 
-def documented(estimator: _Class) -> _Class:
-    """Adds a Parameters section to the class's docstring."""
-    return _document(estimator, _PARAMETERS)
+class _Documenter:
+    """A class decorator. `but` replaces some of its texts."""
+
+    def __init__(self, texts: dict[str, str]) -> None:
+        self._texts = texts
+
+    def __call__(self, estimator: _Class) -> _Class:
+        """Adds a Parameters section to the class's docstring."""
+        return _document(estimator, self._texts)
+
+    def but(self, **texts: str) -> "_Documenter":
+        return _Documenter(self._texts | texts)
 
 
-def documented_online(estimator: _Class) -> _Class:
-    return _document(estimator, _ONLINE_PARAMETERS)
+documented = _Documenter(_PARAMETERS)
+documented_online = _Documenter(_ONLINE_PARAMETERS)
+documented_linear = _Documenter(_LINEAR_PARAMETERS)
+documented_stepwise = _Documenter(_STEPWISE_PARAMETERS)

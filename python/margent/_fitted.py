@@ -5,26 +5,12 @@ from typing import Any
 import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
-from sklearn.exceptions import NotFittedError
 
-from . import _native
 from ._arrays import Floats, Samples, from_native
+from ._model import ModelEstimator
 
 
-class FittedAttributes:
-    _model: _native.Model
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "_model")
-
-    @property
-    def _fitted(self) -> _native.Model:
-        try:
-            return self._model
-        except AttributeError:
-            name = type(self).__name__
-            raise NotFittedError(f"This {name} is not fitted yet. Call 'fit' first.") from None
-
+class FittedAttributes(ModelEstimator):
     @property
     def _sign(self) -> int:
         """With several pairs, scikit-learn's positive side is the first class, not the second."""
@@ -50,11 +36,6 @@ class FittedAttributes:
         return self._fitted.parts.summary.objective
 
     @property
-    def stop_reason_(self) -> str:
-        """'converged', 'precision_limit', 'iteration_limit' or 'time_limit'."""
-        return self._fitted.parts.summary.reason
-
-    @property
     def fit_status_(self) -> int:
         """0 if the fit met `tol`, and otherwise 1."""
         return int(self.stop_reason_ != "converged")
@@ -65,11 +46,6 @@ class FittedAttributes:
         parts = self._fitted.parts
         steps = [machine.summary.iterations for machine in parts.machines]
         return np.array(steps) if parts.classes else steps[0]
-
-    @property
-    def steps_(self) -> list[_native.Scaling]:
-        """The preparation steps of a loaded model. The other attributes describe their output."""
-        return self._fitted.steps
 
     @property
     def shape_fit_(self) -> tuple[int, int]:

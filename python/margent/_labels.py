@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arrays import Floats
-from ._classifier import encode_labels
+from ._classes import encode_labels
 
 
 def _can_name_a_class(label: Any) -> bool:

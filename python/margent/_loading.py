@@ -5,13 +5,18 @@ import json
 import os
 from typing import Any
 
-from . import _native
+from . import _native, linear_model
 from ._online_parameters import from_online_options
 from ._parameters import from_options
 from .online import AdaptiveSVC, OnlineKNN, OnlineSVC, OnlineSVR
-from .svm import SVC, SVR, NuSVC, NuSVR, OneClassSVM
+from .svm import SVC, SVR, LinearSVC, LinearSVR, NuSVC, NuSVR, OneClassSVM
 
 _ESTIMATORS = {kind._svm_type: kind for kind in (SVC, NuSVC, SVR, NuSVR, OneClassSVM)}
+_LINEAR = {
+    kind._name: kind
+    for kind in (LinearSVC, LinearSVR, *vars(linear_model).values())
+    if hasattr(kind, "_name")
+}
 _LEARNERS = {kind._type: kind for kind in (OnlineSVC, OnlineSVR, OnlineKNN, AdaptiveSVC)}
 
 
@@ -24,7 +29,10 @@ def load(path: str | os.PathLike[str]) -> Any:
     saved = _native.load(path)
     note = json.loads(saved.notes.get("python", "{}"))
     kind: Any
-    if isinstance(saved, _native.Model):
+    if isinstance(saved, _native.Model) and saved.linear is not None:
+        kind = _LINEAR[saved.linear.name]
+        known = kind._parameters_for(saved.linear.method)
+    elif isinstance(saved, _native.Model):
         kind, known = _ESTIMATORS[saved.parts.options.type], from_options(saved.parts.options)
     else:
         kind, known = _LEARNERS[saved.options.type], from_online_options(saved.options)

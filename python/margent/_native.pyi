@@ -75,10 +75,86 @@ class Scaling:
     shifts: list[float]
     divisors: list[float]
 
+class Polynomial:
+    degree: int
+    def __init__(self, columns: int, degree: int, interactions: bool, constant: bool, /) -> None: ...
+    def terms(self) -> int: ...
+    def factors(self) -> NDArray[np.int32]: ...
+    def apply(self, x: Any, /) -> _Matrix: ...
+
+# Their fields are those of include/margent/linear_fields.hpp.
+class LinearOptions: ...
+class StepwiseOptions: ...
+class LayerOptions: ...
+
+_Method: TypeAlias = LinearOptions | StepwiseOptions | LayerOptions
+
+class Novikoff:
+    radius: float
+    margin: float
+    bound: float
+
+class LinearOutput:
+    bias: float
+    summary: FitSummary
+    alpha: float
+    updates: int
+    mistakes: int
+    novikoff: Novikoff | None
+    votes: _Floats
+    updated_rows: NDArray[np.uint32]
+    path: _Floats
+
+class LinearParts:
+    name: str
+    method: Any
+    outputs: list[LinearOutput]
+    visits: int
+    rank: int | None
+    weights: _Matrix
+    factor: _Matrix
+
+class Separation:
+    first: float
+    second: float
+    separable: bool
+    bias: float
+    weights: _Matrix
+    point: _Matrix
+    rows: NDArray[np.uint32]
+    shares: _Floats
+
+class Answers:
+    def __init__(self, y: _Floats, weights: _Floats | None, targets: int) -> None: ...
+
+class MinimizeOptions:
+    step: float | None
+    decay: float
+    batch_size: int
+    seed: int
+    tol: float
+    max_iterations: int
+    trace: bool
+    def __init__(self, method: str, stop: str, /) -> None: ...
+
+class Iterate:
+    x: list[float]
+    value: float
+    gradient_length: float
+
+class Minimum:
+    x: list[float]
+    summary: FitSummary
+    trace: list[Iterate]
+
 class Model:
     parts: SvmParts
+    linear: LinearParts | None
+    features: int
+    classes: list[float]
+    summary: FitSummary
     warning: str | None
-    steps: list[Scaling]
+    steps: list[Scaling | Polynomial]
     linear_weights: _Matrix
     class_names: list[str]
     feature_names: list[str]
@@ -171,3 +247,14 @@ def fit_svm(
 def version() -> str: ...
 def default_threads() -> int: ...
 def instruction_sets() -> list[str]: ...
+def linear_method_named(name: str, /) -> _Method | None: ...
+def fit_linear(x: Any, answers: Answers, method: _Method, threads: int, watcher: Callable[[Progress], None] | None, weights: _Floats | None, biases: _Floats | None, earlier: Model | None) -> Model: ...
+def continue_linear(earlier: Model | None, x: Any, answers: Answers, options: StepwiseOptions, classes: _Floats | None, threads: int) -> Model: ...
+def path_alphas(x: Any, answers: Answers, options: LinearOptions, count: int, range: float, threads: int, /) -> _Floats: ...
+def fit_linear_path(x: Any, answers: Answers, options: LinearOptions, alphas: _Floats, threads: int, /) -> list[Model]: ...
+def separate(x: Any, answers: Answers, threads: int, /) -> list[Separation]: ...
+def classify(model: Model, x: Any, threads: int, /) -> NDArray[np.int64]: ...
+def certified_radii(model: Model, x: Any, threads: int, /) -> _Floats: ...
+def lipschitz_constant(model: Model, /) -> float: ...
+def with_weights(model: Model, weights: Any, biases: Any, /) -> Model: ...
+def minimize(value: Any, gradient: Any, hessian: Any, batch_gradient: Any, samples: int, start: _Floats, options: MinimizeOptions) -> Minimum: ...

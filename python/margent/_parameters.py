@@ -5,13 +5,16 @@ Only types are checked here. The library checks the ranges.
 
 from collections.abc import Mapping
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
 
 from . import _native
+
+ClassWeight: TypeAlias = Mapping[Any, float] | str | None
+Seed: TypeAlias = int | np.random.RandomState | None
 
 #: Parameters that are an option as they stand.
 _NUMBERS = {"C": "c", "nu": "nu", "epsilon": "epsilon", "tol": "tol", "cache_size": "cache_size"}
@@ -58,6 +61,13 @@ def threads_for(n_jobs: Any) -> int:
     return jobs if jobs > 0 else max(1, _native.default_threads() + 1 + jobs)
 
 
+def seed_for(random_state: Any) -> int:
+    """None is 0, so that every fit can be repeated."""
+    if isinstance(random_state, Integral):
+        return integer("random_state", random_state, 0, 2**64 - 1)
+    return 0 if random_state is None else int(check_random_state(random_state).randint(2**31))
+
+
 def _gamma(value: Any, features: int) -> float | None:
     if not isinstance(value, str):
         return number("gamma", value)
@@ -92,11 +102,7 @@ def to_options(svm_type: str, parameters: Mapping[str, Any], features: int) -> _
     options.max_iterations = None if max_iter == -1 else max_iter
     if parameters["time_limit"] is not None:
         options.time_limit = number("time_limit", parameters["time_limit"])
-    seed = parameters.get("random_state")
-    if isinstance(seed, Integral):
-        options.seed = integer("random_state", seed, 0, 2**64 - 1)
-    elif seed is not None:
-        options.seed = int(check_random_state(seed).randint(2**31))
+    options.seed = seed_for(parameters.get("random_state"))
     return options
 
 

@@ -1,4 +1,4 @@
-"""The kernel machines, with the names and parameters of `sklearn.svm`."""
+"""The support vector machines, with the names and parameters of `sklearn.svm`."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,11 +9,13 @@ from sklearn.base import OutlierMixin, RegressorMixin
 
 from . import _native
 from ._arrays import Floats, Samples, as_column
-from ._base import BaseSVM, Kernel, Targets
+from ._base import BaseSVM, Kernel
 from ._classifier import BaseSVC
 from ._docs import documented
+from ._linear_svm import LinearSVC, LinearSVR
+from ._model import Targets
 
-__all__ = ["SVC", "SVR", "NuSVC", "NuSVR", "OneClassSVM"]
+__all__ = ["SVC", "SVR", "LinearSVC", "LinearSVR", "NuSVC", "NuSVR", "OneClassSVM"]
 
 
 class _BaseSVR(RegressorMixin, BaseSVM):

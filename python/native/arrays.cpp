@@ -1,7 +1,5 @@
 #include "arrays.hpp"
 
-#include <memory>
-
 namespace margent::python {
 namespace {
 
@@ -53,20 +51,20 @@ MatrixView Samples::view() const {
                             typed<MatrixView::Integers>(row_starts_), rows_, columns_);
 }
 
-nb::ndarray<nb::numpy, double> to_array(std::vector<double> values) {
-  auto kept = std::make_unique<std::vector<double>>(std::move(values));
-  const nb::capsule owner(
-      kept.get(), [](void* memory) noexcept { delete static_cast<std::vector<double>*>(memory); });
-  std::vector<double>& owned = *kept.release();
-  return {owned.data(), {owned.size()}, owner};
-}
-
 nb::tuple borrow_matrix(const Matrix& matrix, nb::handle owner) {
   const bool sparse = matrix.is_sparse();
   return nb::make_tuple(borrow(matrix.values(), owner),
                         sparse ? borrow(matrix.indices(), owner) : nb::none(),
                         sparse ? borrow(matrix.row_starts(), owner) : nb::none(),
                         nb::make_tuple(matrix.rows(), matrix.columns()));
+}
+
+nb::tuple to_arrays(Matrix matrix) {
+  const nb::tuple shape = nb::make_tuple(matrix.rows(), matrix.columns());
+  const auto copy = [&](auto array) { return matrix.is_sparse() ? nb::cast(to_array(std::vector(array.begin(), array.end()))) : nb::none(); };
+  const nb::object indices = copy(matrix.indices());
+  const nb::object starts = copy(matrix.row_starts());
+  return nb::make_tuple(to_array(std::move(matrix).release_values()), indices, starts, shape);
 }
 
 }  // namespace margent::python

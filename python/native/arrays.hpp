@@ -4,6 +4,7 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -37,7 +38,13 @@ inline std::span<const double> span_of(const Vector& vector) {
 }
 
 /// A flat array that takes over the values.
-nb::ndarray<nb::numpy, double> to_array(std::vector<double> values);
+template <class T>
+nb::ndarray<nb::numpy, T> to_array(std::vector<T> values) {
+  auto kept = std::make_unique<std::vector<T>>(std::move(values));
+  const nb::capsule owner(kept.get(), [](void* memory) noexcept { delete static_cast<std::vector<T>*>(memory); });
+  std::vector<T>& owned = *kept.release();
+  return {owned.data(), {owned.size()}, owner};
+}
 
 /// A flat, read-only array over memory that `owner` keeps alive.
 template <class Values>
@@ -48,5 +55,8 @@ auto borrow(const Values& values, nb::handle owner) {
 
 /// (values, indices, row starts, shape), where the middle two are None for a dense matrix.
 nb::tuple borrow_matrix(const Matrix& matrix, nb::handle owner);
+
+/// The same, with arrays that take over the matrix.
+nb::tuple to_arrays(Matrix matrix);
 
 }  // namespace margent::python

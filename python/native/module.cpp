@@ -8,8 +8,9 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
-#include "arrays.hpp"
+#include "calls.hpp"
 #include "errors.hpp"
+#include "linear.hpp"
 #include "margent/margent.hpp"
 #include "online.hpp"
 
@@ -18,36 +19,20 @@ namespace {
 
 using namespace nb::literals;
 
-/// Lets Ctrl-C in while the GIL is released, and passes progress to `watcher` unless that is None.
-Execution execution_for(std::size_t threads, nb::handle watcher = nb::none()) {
-  return {threads, {}, [watcher](const Progress& progress) {
-            const nb::gil_scoped_acquire gil;
-            if (PyErr_CheckSignals() != 0) throw nb::python_error();
-            if (!watcher.is_none()) watcher(Progress(progress));
-            return true;
-          }};
-}
-
 Model fit(nb::handle x, const Vector& y, const Vector& weights,
           const std::vector<std::string>& class_names, const SvmOptions& options,
           std::size_t threads, nb::handle watcher, const Model* warm_start) {
-  const Samples samples(x);
-  const Execution execution = execution_for(threads, watcher);
-  const nb::gil_scoped_release released;
-  return {.svm = fit_svm({samples.view(), span_of(y), span_of(weights), class_names}, options,
-                         execution, warm_start != nullptr ? &warm_start->svm : nullptr)};
+  return with_samples(x, threads, watcher, [&](const MatrixView& view, const Execution& execution) {
+    return Model{.svm = fit_svm({view, span_of(y), span_of(weights), class_names}, options, execution,
+                                warm_start != nullptr ? &warm_start->svm : nullptr)};
+  });
 }
 
 template <auto method>
 auto apply(const Model& model, nb::handle x, std::size_t threads) {
-  const Samples samples(x);
-  const Execution execution = execution_for(threads);
-  std::vector<double> result;
-  {
-    const nb::gil_scoped_release released;
-    result = (model.*method)(samples.view(), execution);
-  }
-  return to_array(std::move(result));
+  return to_array(with_samples(x, threads, nb::none(), [&](const MatrixView& view, const Execution& execution) {
+    return (model.*method)(view, execution);
+  }));
 }
 
 void bind_options(nb::module_& module) {
@@ -131,7 +116,11 @@ void bind_model(nb::module_& module) {
       .def_ro("divisors", &Scaling::divisors);
   nb::class_<Model>(module, "Model")
       .def_prop_ro("parts", [](const Model& model) -> const SvmParts& { return model.svm.parts(); })
-      .def_prop_ro("warning", [](const Model& model) { return model.svm.warning(); })
+      .def_prop_ro("linear", [](const Model& model) { return model.linear ? &model.linear.parts() : nullptr; })
+      .def_prop_ro("features", &Model::features)
+      .def_prop_ro("classes", &Model::classes)
+      .def_prop_ro("summary", [](const Model& model) { return model.visit([](const auto& learner) { return learner.parts().summary; }); }, nb::rv_policy::move)
+      .def_prop_ro("warning", &Model::warning)
       .def_prop_ro(
           "steps", [](const Model& model) { return model.steps; }, nb::rv_policy::move)
       .def_prop_ro("linear_weights",
@@ -167,6 +156,8 @@ NB_MODULE(_native, module) {
   python::bind_options(module);
   python::bind_results(module);
   python::bind_model(module);
+  python::bind_linear(module);
+  python::bind_minimize(module);
   python::bind_online(module);
   module.def("version", &version);
   module.def("default_threads", &default_threads);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <sstream>
 #include <string>
@@ -18,6 +19,20 @@ std::string message(const Parts&... parts) {
   text.precision(8);
   (text << ... << parts);
   return text.str();
+}
+
+/// Throws an `OptionError` unless the option's `rule` holds.
+inline void require(bool holds, std::string_view name, std::string_view rule, double value) {
+  if (!holds) throw OptionError(message(name, " must be ", rule, ", got ", value));
+}
+
+inline void require_positive(std::string_view name, double value) {
+  require(value > 0, name, "positive", value);
+  require(std::isfinite(value), name, "finite", value);
+}
+
+inline void require_not_negative(std::string_view name, double value) {
+  require(value >= 0 && value <= 1e100, name, "finite and not negative", value);
 }
 
 /// The enumerator whose value is the position of `name` in `names`.

@@ -58,7 +58,7 @@ margent_status margent_model_decide(margent_model* model, const double* x, size_
 margent_status margent_model_class_name(const margent_model* model, double label,
                                         const char** name) {
   return with<Trained>(model, {static_cast<const void*>(name)}, [&](const Predictor& predictor) {
-    const std::vector<double>& classes = predictor.model().svm.parts().classes;
+    const std::vector<double>& classes = predictor.model().classes();
     const std::vector<std::string>& names = predictor.model().class_names;
     const auto found = std::find(classes.begin(), classes.end(), label);
     if (found == classes.end()) return MARGENT_BAD_LABEL;

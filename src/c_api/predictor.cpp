@@ -1,42 +1,44 @@
 #include "c_api/predictor.hpp"
 
 #include "data/validation.hpp"
+#include "linear/decision.hpp"
 #include "online/election.hpp"
 
 namespace margent::c_api {
 namespace {
 
-bool needs_points(const SvmParts& parts) {
-  const KernelType type = parts.options.kernel.type;
-  return type != KernelType::linear && type != KernelType::precomputed;
+bool needs_points(const Kernel& kernel) {
+  return kernel.type != KernelType::linear && kernel.type != KernelType::precomputed;
 }
 
-std::size_t dense_width(const SvmParts& parts) {
-  if (!needs_points(parts)) return 0;
-  const Matrix& vectors = parts.support_vectors;
-  return dense_features_for(parts.features,
-                            vectors.values().size() / std::max<std::size_t>(vectors.rows(), 1));
+std::size_t dense_width(const Matrix& vectors) {
+  return dense_features_for(vectors.columns(), vectors.values().size() / std::max<std::size_t>(vectors.rows(), 1));
 }
 
 }  // namespace
 
 Predictor::Predictor(Model model, const PortableOps& ops)
     : model_(std::move(model)),
-      parts_(model_.svm.parts()),
-      points_(needs_points(parts_) ? parts_.support_rows.size() : 0, dense_width(parts_)),
-      metric_({parts_.options.kernel}, points_.width(), 1, ops),
-      row_(parts_.features),
-      kernel_row_(round_up(parts_.support_rows.size(), point_padding)),
-      values_(parts_.machines.size()),
-      votes_(parts_.classes.size()) {
-  if (parts_.options.kernel.type == KernelType::linear) weights_ = &model_.svm.linear_weights();
-  if (needs_points(parts_)) store_support_vectors();
+      kernel_(model_.kernel()),
+      vectors_(model_.svm ? model_.svm.parts().support_vectors : model_.linear.parts().vectors),
+      points_(needs_points(kernel_) ? vectors_.rows() : 0, needs_points(kernel_) ? dense_width(vectors_) : 0),
+      metric_({kernel_}, points_.width(), 1, ops),
+      rows_{std::vector<double>(model_.features())},
+      kernel_row_(round_up(model_.svm ? model_.svm.parts().support_rows.size() : vectors_.rows(), point_padding)),
+      values_(model_.svm ? model_.svm.parts().machines.size() : model_.linear.parts().outputs.size()),
+      votes_(model_.classes().size()) {
+  for (const Step& step : model_.steps) {
+    if (const auto* polynomial = std::get_if<Polynomial>(&step)) rows_.emplace_back(polynomial->terms());
+  }
+  if (model_.linear) weights_ = &model_.linear.parts().weights;
+  if (model_.svm && kernel_.type == KernelType::linear) weights_ = &model_.svm.linear_weights();
+  if (needs_points(kernel_)) store_vectors();
 }
 
-void Predictor::store_support_vectors() {
+void Predictor::store_vectors() {
   point_.dense.resize(points_.width());
-  point_.tail.reserve(features() - points_.width());
-  const MatrixView vectors = parts_.support_vectors.view();
+  point_.tail.reserve(rows_.back().size() - points_.width());
+  const MatrixView vectors = vectors_.view();
   RowBuffer buffer;
   for (Index i = 0; i < vectors.rows(); ++i) {
     point_.assign(vectors.row(i, buffer));
@@ -44,53 +46,57 @@ void Predictor::store_support_vectors() {
   }
 }
 
-void Predictor::apply_steps() {
+bool Predictor::apply_steps() {
+  auto row = rows_.begin();
   for (const Step& step : model_.steps) {
+    if (const auto* polynomial = std::get_if<Polynomial>(&step)) {
+      polynomial->expand(row[0], row[1]);
+      ++row;
+      continue;
+    }
     const auto& scaling = std::get<Scaling>(step);
-    for (std::size_t i = 0; i < scaling.features.size() && scaling.features[i] < features(); ++i) {
-      double& value = row_[scaling.features[i]];
+    for (std::size_t i = 0; i < scaling.features.size() && scaling.features[i] < row->size(); ++i) {
+      double& value = (*row)[scaling.features[i]];
       value = (value - scaling.shifts[i]) / scaling.divisors[i];
     }
   }
+  return std::all_of(row->begin(), row->end(), is_usable);
 }
 
-void Predictor::decide_by_weights() {
-  const std::span<const std::int64_t> starts = weights_->row_starts();
-  for (std::size_t machine = 0; machine < values_.size(); ++machine) {
+void Predictor::decide_by_weights(std::span<const double> row) {
+  const MatrixView weights = weights_->view();
+  RowBuffer unused;  // A matrix's own rows are read in place.
+  for (std::size_t k = 0; k < values_.size(); ++k) {
+    const Row w = weights.row(k, unused);
     double sum = 0;
-    for (std::int64_t entry = starts[machine]; entry < starts[machine + 1]; ++entry) {
-      sum += weights_->values()[entry] * row_[weights_->indices()[entry]];
-    }
-    values_[machine] = sum + parts_.machines[machine].bias;
+    for (std::size_t entry = 0; entry < w.values.size(); ++entry) sum += w.values[entry] * row[w.column(entry)];
+    values_[k] = sum + (model_.svm ? model_.svm.parts().machines[k].bias : model_.linear.parts().outputs[k].bias);
   }
 }
 
 bool Predictor::fill_kernel_row() {
-  if (!needs_points(parts_)) {
-    std::transform(parts_.support_rows.begin(), parts_.support_rows.end(), kernel_row_.begin(),
-                   [&](Index row) { return row_[row]; });
+  if (!needs_points(kernel_)) {
+    const std::vector<Index>& support = model_.svm.parts().support_rows;
+    std::transform(support.begin(), support.end(), kernel_row_.begin(), [&](Index row) { return rows_.back()[row]; });
     return true;
   }
-  point_.assign({row_});
+  point_.assign({rows_.back()});
   if (metric_.overflows(point_)) return false;
   metric_.kernel_row(point_, points_, points_.slots(), kernel_row_.data());
   return true;
 }
 
 bool Predictor::decide(std::span<const double> x) {
-  std::copy(x.begin(), x.end(), row_.begin());
-  apply_steps();
-  if (!std::all_of(x.begin(), x.end(), is_usable) ||
-      !std::all_of(row_.begin(), row_.end(), is_usable)) {
-    return false;
-  }
+  std::copy(x.begin(), x.end(), rows_.front().begin());
+  if (!std::all_of(x.begin(), x.end(), is_usable) || !apply_steps()) return false;
+  const bool by_kernel = weights_ == nullptr || needs_points(kernel_);
+  if (by_kernel && !fill_kernel_row()) return false;
   if (weights_ != nullptr) {
-    decide_by_weights();
+    decide_by_weights(by_kernel ? kernel_row_ : rows_.back());
     return true;
   }
-  if (!fill_kernel_row()) return false;
   for (std::size_t m = 0; m < values_.size(); ++m) {
-    const Machine& machine = parts_.machines[m];
+    const Machine& machine = model_.svm.parts().machines[m];
     double sum = 0;
     for (std::size_t i = 0; i < machine.vectors.size(); ++i) {
       sum += machine.coefficients[i] * kernel_row_[machine.vectors[i]];
@@ -101,11 +107,11 @@ bool Predictor::decide(std::span<const double> x) {
 }
 
 double Predictor::prediction() {
-  const SvmType type = parts_.options.type;
-  if (is_regressor(type)) return values_[0];
-  if (type == SvmType::one_class) return values_[0] >= 0 ? 1 : -1;
+  if (model_.svm && model_.svm.parts().options.type == SvmType::one_class) return values_[0] >= 0 ? 1 : -1;
   const std::size_t classes = votes_.size();
-  return parts_.classes[elect(votes_, [&](std::size_t first, std::size_t second) {
+  if (classes == 0) return values_[0];
+  if (model_.linear) return model_.classes()[winner(values_.data(), values_.size())];
+  return model_.classes()[elect(votes_, [&](std::size_t first, std::size_t second) {
     return values_[pair_count(classes) - pair_count(classes - first) + (second - first - 1)];
   })];
 }

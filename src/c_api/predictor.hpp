@@ -15,7 +15,7 @@ class Predictor {
   Predictor(Model model, const PortableOps& ops);
 
   [[nodiscard]] const Model& model() const { return model_; }
-  [[nodiscard]] std::size_t features() const { return row_.size(); }
+  [[nodiscard]] std::size_t features() const { return rows_.front().size(); }
 
   /// Computes each machine's value for this row of `features()` values. Returns false if one of
   /// those is not usable, or the kernel overflows.
@@ -25,18 +25,19 @@ class Predictor {
   [[nodiscard]] double prediction();
 
  private:
-  void store_support_vectors();
-  void apply_steps();
-  void decide_by_weights();
+  void store_vectors();
+  [[nodiscard]] bool apply_steps();
+  void decide_by_weights(std::span<const double> row);
   [[nodiscard]] bool fill_kernel_row();
 
   Model model_;
-  const SvmParts& parts_;
-  const Matrix* weights_ = nullptr;  ///< For the linear kernel.
+  Kernel kernel_;
+  const Matrix& vectors_;            ///< Those whose kernel values are needed, if any.
+  const Matrix* weights_ = nullptr;  ///< For a linear model, or the linear kernel.
   Points points_;
   Metric metric_;
   Point point_;
-  std::vector<double> row_;
+  std::vector<std::vector<double>> rows_;  ///< The input, and what each polynomial makes of it.
   std::vector<double> kernel_row_;
   std::vector<double> values_;
   std::vector<double> votes_;

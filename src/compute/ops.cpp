@@ -26,7 +26,9 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 #include "compute/array-inl.hpp"
+#include "compute/gram-inl.hpp"
 #include "compute/kernel-inl.hpp"
+#include "compute/loss-inl.hpp"
 #include "compute/pairs-inl.hpp"
 #include "compute/points-inl.hpp"
 // clang-format on
@@ -47,9 +49,16 @@ template <Arithmetic arithmetic>
 constexpr ArrayOps array_ops{max_difference, find_above, dot<arithmetic>, add_scaled<arithmetic>,
                              sum_rows<double, arithmetic>};
 
+template <class T>
+constexpr GramOps<T> gram_ops{gram_columns<T>, pack_gram<T>, add_gram_panel<T>};
+
+constexpr LinearOps linear_ops{multiply,         accumulate,  add_moments,     gram_ops<float>,
+                               gram_ops<double>, ramp_losses, logistic_losses, exponentiate};
+
+static_assert(gram_padding % gram_columns<float> == 0 && loss_padding % lanes<double> == 0);
 static_assert(point_padding % panel_columns<double> == 0);
 constexpr std::pair ops{
-    Ops{array_ops<Arithmetic::fast>, typed_ops<float>, typed_ops<double>},
+    Ops{array_ops<Arithmetic::fast>, typed_ops<float>, typed_ops<double>, linear_ops},
     PortableOps{array_ops<Arithmetic::portable>, optimize_pairs<double, Arithmetic::portable>,
                 compare_points, find_unequal, shrink, portable_exp2}};
 

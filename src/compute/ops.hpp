@@ -11,6 +11,7 @@
 #include <type_traits>
 
 #include "compute/blocks.hpp"
+#include "compute/linear_ops.hpp"
 #include "margent/execution.hpp"
 
 namespace margent {
@@ -97,6 +98,17 @@ struct ArrayOps {
 struct Ops : ArrayOps {
   TypedOps<float> floats;
   TypedOps<double> doubles;
+  LinearOps linear;
+
+  /// x·w.
+  [[nodiscard]] double row_dot(const Row& x, const double* w) const {
+    return x.dense ? dot(x.values.data(), w, x.values.size()) : sparse_dot(x, w);
+  }
+
+  /// w += factor × x.
+  void add_row(double factor, const Row& x, double* w) const {
+    x.dense ? add_scaled(factor, x.values.data(), w, x.values.size()) : sparse_add(factor, x, w);
+  }
 
   template <class T>
   [[nodiscard]] const TypedOps<T>& of() const {

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "base/message.hpp"
-#include "margent/svm.hpp"
+#include "margent/training_data.hpp"
 
 namespace margent {
 namespace {
@@ -36,9 +36,21 @@ std::size_t count_positive(const std::vector<double>& totals) {
 
 }  // namespace
 
+void check_class_weights(const std::map<double, double>& class_weights) {
+  for (const auto& [label, weight] : class_weights) {
+    require_not_negative(message("the weight of class ", label), weight);
+  }
+}
+
 Classes find_classes(std::span<const double> y, std::span<double> weights,
-                     const std::map<double, double>& class_weights, bool balance) {
-  const std::vector<double> labels = distinct_labels(y);
+                     const std::map<double, double>& class_weights, bool balance,
+                     std::span<const double> known) {
+  const std::vector<double> labels = distinct_labels(known.empty() ? y : known);
+  for (std::size_t row = 0; !known.empty() && row < y.size(); ++row) {
+    if (!std::binary_search(labels.begin(), labels.end(), y[row])) {
+      throw DataError(row, message("the label ", y[row], " is not among the classes"));
+    }
+  }
   const std::size_t count = labels.size();
   if (count < 2) {
     throw DataError("a classifier needs at least two classes, but the labels have only one class");
@@ -73,7 +85,7 @@ Classes find_classes(std::span<const double> y, std::span<double> weights,
     classes.totals[c] *= classes.factors[c];
     if (classes.totals[c] == 0) classes.rows[c].clear();
   }
-  if (count_positive(classes.totals) < 2) {
+  if (known.empty() && count_positive(classes.totals) < 2) {
     throw DataError(
         "a classifier needs at least two classes, but at most one class has a positive weight");
   }

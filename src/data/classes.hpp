@@ -19,7 +19,12 @@ struct Classes {
 
 /// `weights` has each row's own weight, and is multiplied by its class's factor. Throws
 /// `DataError` unless the labels are whole numbers, of at least two classes that have weight.
+/// Given the `known` labels, the rows may have any of those, and no other.
 Classes find_classes(std::span<const double> y, std::span<double> weights,
-                     const std::map<double, double>& class_weights, bool balance);
+                     const std::map<double, double>& class_weights, bool balance,
+                     std::span<const double> known = {});
+
+/// Throws `OptionError` unless each is finite and not negative.
+void check_class_weights(const std::map<double, double>& class_weights);
 
 }  // namespace margent

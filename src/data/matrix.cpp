@@ -20,7 +20,8 @@ void check_limits(std::size_t rows, std::size_t columns) {
 template <class Column, class Start>
 bool check_structure(const Column* indices, std::size_t entries, const Start* starts,
                      std::size_t rows, std::size_t columns) {
-  bool ordered = true;
+  // Indices may fall only where a row starts. Counting falls over all of them at once vectorises.
+  std::size_t allowed_falls = 0;
   for (std::size_t row = 0; row < rows; ++row) {
     const std::int64_t begin = starts[row];
     const std::int64_t end = starts[row + 1];
@@ -28,18 +29,27 @@ bool check_structure(const Column* indices, std::size_t entries, const Start* st
       throw DataError(row,
                       message("a sparse row spans entries ", begin, " to ", end, " of ", entries));
     }
-    Column previous = -1;
-    for (std::int64_t entry = begin; entry < end; ++entry) {
-      const Column column = indices[entry];
-      if (column < 0 || static_cast<std::size_t>(column) >= columns) {
-        throw DataError(row,
-                        message("column index ", column, " is outside the ", columns, " columns"));
-      }
-      ordered &= column > previous;
-      previous = column;
-    }
+    if (begin > starts[0] && end > begin) allowed_falls += indices[begin] <= indices[begin - 1] ? 1 : 0;
   }
-  return ordered;
+  if (rows == 0 || starts[rows] == starts[0]) return true;
+  const Column* first = indices + starts[0];
+  const Column* last = indices + starts[rows];
+  const auto highest = static_cast<Column>(columns) - 1;
+  const auto outside = [&](Column column) { return column < 0 || column > highest; };
+  std::size_t falls = 0;
+  Column signs = outside(*first) ? -1 : 0;
+  for (const Column* block = first + 1; block < last; block += std::min<std::ptrdiff_t>(last - block, 1 << 20)) {
+    Column own_falls = 0;
+    for (std::ptrdiff_t i = 0; i < std::min<std::ptrdiff_t>(last - block, 1 << 20); ++i) {
+      own_falls += block[i] <= block[i - 1] ? 1 : 0;
+      signs |= block[i] | -static_cast<Column>(block[i] > highest);
+    }
+    falls += static_cast<std::size_t>(own_falls);
+  }
+  if (signs >= 0) return falls == allowed_falls;
+  const Column* wrong = std::find_if(first, last, outside);
+  throw DataError(std::upper_bound(starts, starts + rows, wrong - indices) - starts - 1,
+                  message("column index ", *wrong, " is outside the ", columns, " columns"));
 }
 
 /// The elements in place if they are contiguous and of type `To`, and otherwise a copy.
@@ -202,6 +212,11 @@ Matrix Matrix::copy_rows(const MatrixView& source, std::span<const std::uint32_t
     copy.row_starts_.push_back(static_cast<std::int64_t>(copy.values_.size()));
   }
   return copy;
+}
+
+Matrix Matrix::with_values(std::vector<double> values) const {
+  if (!is_sparse()) return dense(std::move(values), rows_, columns_);
+  return sparse(std::move(values), indices_, row_starts_, columns_);
 }
 
 MatrixView Matrix::view() const {

@@ -115,6 +115,19 @@ void check_weights(std::span<const double> weights, std::size_t rows) {
   }
 }
 
+void check_training_data(const TrainingData& data, std::string_view what, bool several_targets) {
+  const std::size_t rows = data.x.rows();
+  if (rows == 0) throw DataError("there are no samples to train on");
+  if (data.x.columns() == 0) throw DataError("the samples have no features");
+  if (data.targets != 1 && (!several_targets || data.targets == 0 || data.y.size() / rows != data.targets)) {
+    throw DataError(message("only a linear regression takes several targets, each with a value for every row, got ", data.targets, " with ", data.y.size(), " values"));
+  }
+  for (std::size_t k = 0; !what.empty() && k < data.targets; ++k) {
+    check_column(data.y.subspan(k * rows, k + 1 < data.targets ? rows : std::dynamic_extent), rows, what);
+  }
+  check_weights(data.weights, rows);
+}
+
 double checked_variance(const MatrixView& x, std::span<const double> weights, Executor& executor) {
   const Moments about_zero = checked_moments(x, weights, 0, executor);
   const double mean = about_zero.mean();

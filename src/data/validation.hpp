@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "base/executor.hpp"
-#include "margent/matrix.hpp"
+#include "margent/training_data.hpp"
 
 namespace margent {
 
@@ -24,6 +24,9 @@ void check_rows(const MatrixView& x);
 
 /// The same for one value per row. `what` names such a value, as in "label".
 void check_column(std::span<const double> values, std::size_t rows, std::string_view what);
+
+/// Checks all but the values of x. `what` names a value of y, and is empty if none is needed.
+void check_training_data(const TrainingData& data, std::string_view what, bool several_targets);
 
 /// Checks every row, and returns the variance of all the matrix's values, with each row counted
 /// as often as its weight says. Dense and sparse forms of a matrix give the same bits.

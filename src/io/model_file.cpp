@@ -1,26 +1,13 @@
 // What a model file says about each part of a model. docs/model-file.md lists the fields.
-#include <cmath>
-
 #include "base/message.hpp"
-#include "io/container.hpp"
+#include "io/descriptions.hpp"
 #include "margent/files.hpp"
 #include "margent/model.hpp"
 
 namespace margent {
 namespace {
 
-template <class T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
-}
-
-template <class T>
-std::optional<T> optional_from(const Json& json) {
-  return json.is_null() ? std::nullopt : std::optional(json.get<T>());
-}
-
-/// JSON has no infinity, and writes it as null.
-double number_from(const Json& json) { return optional_from<double>(json).value_or(HUGE_VAL); }
+using margent::describe;
 
 Json describe(const SvmOptions& options) {
   return {{"type", name_of(options.type)},
@@ -58,38 +45,6 @@ SvmOptions options_from(const Json& json) {
           .shrinking = json.at("shrinking"),
           .max_iterations = optional_from<std::uint64_t>(json.at("max_iterations")),
           .time_limit = optional_from<double>(json.at("time_limit"))};
-}
-
-Json describe(const FitSummary& summary) {
-  return {{"reason", name_of(summary.reason)},
-          {"iterations", summary.iterations},
-          {"objective", summary.objective},
-          {"gap", summary.gap}};
-}
-
-FitSummary summary_from(const Json& json) {
-  return {stop_reason_named(json.at("reason").get<std::string>()), json.at("iterations"),
-          number_from(json.at("objective")), number_from(json.at("gap"))};
-}
-
-Json describe(const Matrix& matrix, ContainerWriter& writer) {
-  Json json{{"rows", matrix.rows()},
-            {"columns", matrix.columns()},
-            {"values", writer.add(matrix.values())}};
-  if (matrix.is_sparse()) {
-    json["indices"] = writer.add(matrix.indices());
-    json["row_starts"] = writer.add(matrix.row_starts());
-  }
-  return json;
-}
-
-Matrix matrix_from(const Json& json, ContainerReader& reader) {
-  std::vector<double> values = reader.array<double>(json.at("values"));
-  if (!json.contains("indices")) {
-    return Matrix::dense(std::move(values), json.at("rows"), json.at("columns"));
-  }
-  return Matrix::sparse(std::move(values), reader.array<std::int32_t>(json.at("indices")),
-                        reader.array<std::int64_t>(json.at("row_starts")), json.at("columns"));
 }
 
 Json describe(const Machine& machine, ContainerWriter& writer) {
@@ -172,7 +127,18 @@ Json describe(const Scaling& scaling, ContainerWriter& writer) {
           {"divisors", writer.add(scaling.divisors)}};
 }
 
+Json describe(const Polynomial& polynomial, ContainerWriter& /*writer*/) {
+  return {{"kind", "polynomial"},
+          {"columns", polynomial.columns},
+          {"degree", polynomial.degree},
+          {"interactions_only", polynomial.interactions_only},
+          {"constant", polynomial.constant}};
+}
+
 Step step_from(const Json& json, ContainerReader& reader) {
+  if (json.at("kind") == "polynomial") {
+    return Polynomial{json.at("columns"), json.at("degree"), json.at("interactions_only"), json.at("constant")};
+  }
   expect_kind(json, "scaling");
   Scaling scaling{scaling_type_named(json.at("type").get<std::string>()), json.at("columns"),
                   reader.array<std::uint32_t>(json.at("features")),
@@ -182,13 +148,28 @@ Step step_from(const Json& json, ContainerReader& reader) {
   return scaling;
 }
 
-void check_names(const Model& model) {
-  const SvmParts& parts = model.svm.parts();
+/// Scaling keeps the number of features, and a polynomial changes it.
+void check_widths(const Model& model) {
+  std::size_t width = model.features();
+  bool fits = !(model.svm && model.linear);
+  for (const Step& step : model.steps) {
+    if (const auto* polynomial = std::get_if<Polynomial>(&step)) {
+      fits &= polynomial->columns == width;
+      width = polynomial->terms();
+    }
+  }
+  if (!fits || width != model.visit([](const auto& learner) { return learner.parts().features; })) {
+    throw DataError("the model is not valid: it needs one learner, which takes what its steps give");
+  }
+}
+
+void check_model(const Model& model) {
+  check_widths(model);
   const auto fits = [](const std::vector<std::string>& names, std::size_t count) {
     return names.empty() || names.size() == count;
   };
-  if (!fits(model.class_names, parts.classes.size()) ||
-      !fits(model.feature_names, parts.features)) {
+  if (!fits(model.class_names, model.classes().size()) ||
+      !fits(model.feature_names, model.features())) {
     throw DataError(
         "the model is not valid: it must name all of its classes or none, and so for its features");
   }
@@ -197,7 +178,7 @@ void check_names(const Model& model) {
 }  // namespace
 
 std::string to_bytes(const Model& model) {
-  check_names(model);
+  check_model(model);
   ContainerWriter writer;
   Json json{{"steps", Json::array()},
             {"class_names", model.class_names},
@@ -207,7 +188,7 @@ std::string to_bytes(const Model& model) {
     json["steps"].push_back(
         std::visit([&](const auto& kind) { return describe(kind, writer); }, step));
   }
-  json["learner"] = describe(model.svm.parts(), writer);
+  json["learner"] = model.visit([&](const auto& learner) { return describe(learner.parts(), writer); });
   return writer.finish(json);
 }
 
@@ -215,12 +196,13 @@ Model model_from_bytes(std::string_view bytes) {
   return read_description([&] {
     ContainerReader reader(bytes);
     const Json& json = reader.description();
-    Model model{.svm = svm_from(json.at("learner"), reader)};
+    const Json& learner = json.at("learner");
+    Model model = learner.at("kind") == "linear" ? Model{.linear = linear_from(learner, reader)} : Model{.svm = svm_from(learner, reader)};
     for (const Json& step : json.at("steps")) model.steps.push_back(step_from(step, reader));
     json.at("class_names").get_to(model.class_names);
     json.at("feature_names").get_to(model.feature_names);
     json.at("notes").get_to(model.notes);
-    check_names(model);
+    check_model(model);
     return model;
   });
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -9,7 +10,7 @@
 #include "base/index.hpp"
 #include "kernel/rounding.hpp"
 #include "margent/kernel.hpp"
-#include "margent/matrix.hpp"
+#include "margent/training_data.hpp"
 
 namespace margent {
 
@@ -62,5 +63,10 @@ std::unique_ptr<KernelSource> make_packed_source(const MatrixView& x, const Pack
 
 /// Reads the kernel from `gram`. Throws `DataError` unless that is square and symmetric.
 std::unique_ptr<KernelSource> make_precomputed_source(const MatrixView& gram, Executor& executor);
+
+/// Checks the samples, gives `kernel` its gamma if it has none, and makes whichever of those two
+/// suits it. `shift_invariant` is as for `packer`, which the first kind of source needs.
+std::unique_ptr<KernelSource> prepare_kernel(const TrainingData& data, Indices rows, bool shift_invariant, Kernel& kernel,
+                                             std::optional<Packer>& packer, Executor& executor);
 
 }  // namespace margent

@@ -35,13 +35,7 @@ void Cholesky::remove(std::size_t variable) {
     double* above = row(i);
     double* below = row(i + 1);
     const double length = std::sqrt(above[i] * above[i] + below[i] * below[i]);
-    const double cosine = above[i] / length;
-    const double sine = below[i] / length;
-    for (std::size_t j = i; j < size_; ++j) {
-      const double rotated = cosine * above[j] + sine * below[j];
-      below[j] = cosine * below[j] - sine * above[j];
-      above[j] = rotated;
-    }
+    rotate_rows(above[i] / length, below[i] / length, above + i, below + i, size_ - i);
   }
 }
 

@@ -9,6 +9,15 @@
 
 namespace margent {
 
+/// A Givens rotation.
+inline void rotate_rows(double cosine, double sine, double* above, double* below, std::size_t count) {
+  for (std::size_t j = 0; j < count; ++j) {
+    const double rotated = cosine * above[j] + sine * below[j];
+    below[j] = cosine * below[j] - sine * above[j];
+    above[j] = rotated;
+  }
+}
+
 class Cholesky {
  public:
   Cholesky(std::size_t capacity, const ArrayOps& ops);
@@ -35,9 +44,10 @@ class Cholesky {
   [[nodiscard]] std::span<double> entries(std::size_t i) { return {row(i) + i, size_ - i}; }
   void resize(std::size_t size) { size_ = size; }
 
- private:
   [[nodiscard]] double* row(std::size_t i) const { return upper_.data() + i * stride_; }
+  [[nodiscard]] std::size_t stride() const { return stride_; }
 
+ private:
   const ArrayOps& ops_;
   std::size_t stride_;
   std::size_t size_ = 0;

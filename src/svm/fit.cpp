@@ -5,6 +5,7 @@
 #include "kernel/packer.hpp"
 #include "margent/svm.hpp"
 #include "svm/calibration.hpp"
+#include "svm/linear_route.hpp"
 #include "svm/linear_weights.hpp"
 #include "svm/pairs.hpp"
 #include "svm/warm_start.hpp"
@@ -14,15 +15,6 @@ namespace {
 
 // Up to this many rows, solving to the last digit takes a few milliseconds more.
 constexpr std::size_t most_polished_rows = 1000;
-
-void check_data(const TrainingData& data, const SvmOptions& options) {
-  if (data.x.rows() == 0) throw DataError("there are no samples to train on");
-  if (data.x.columns() == 0) throw DataError("the samples have no features");
-  if (options.type != SvmType::one_class) {
-    check_column(data.y, data.x.rows(), is_classifier(options.type) ? "label" : "target");
-  }
-  check_weights(data.weights, data.x.rows());
-}
 
 /// Each class of a pair must be able to carry half of ν times their total weight.
 void check_nu(const Classes& classes, double nu, std::span<const std::string> names) {
@@ -56,7 +48,7 @@ class Trainer {
 
   SvmModel fit() {
     weigh_rows();
-    prepare_kernel();
+    choose_source();
     solve_machines();
     collect_support_vectors();
     if (options().kernel.type == KernelType::linear) undo_centring();
@@ -90,20 +82,13 @@ class Trainer {
     std::erase_if(rows_, [&](Index row) { return weights_[row] == 0; });
   }
 
-  void prepare_kernel() {
-    Kernel& kernel = parts_.options.kernel;
-    const double variance = checked_variance(data_.x, data_.weights, executor_);
-    const double usual_gamma = 1 / (static_cast<double>(data_.x.columns()) * variance);
-    if (!kernel.gamma) kernel.gamma = std::isnormal(usual_gamma) ? usual_gamma : 1;
-    if (kernel.type == KernelType::precomputed) {
-      source_ = make_precomputed_source(data_.x, executor_);
-      return;
-    }
+  void choose_source() {
     // With Σβ = 0, the linear kernel's solution does not depend on the origin.
-    packer_.emplace(data_.x, rows_, kernel,
-                    kernel.type == KernelType::linear && options().type != SvmType::one_class,
-                    executor_);
-    source_ = make_packed_source(data_.x, *packer_);
+    const bool shift_invariant = options().kernel.type == KernelType::linear && options().type != SvmType::one_class;
+    source_ = prepare_kernel(data_, rows_, shift_invariant, parts_.options.kernel, packer_, executor_);
+    if (options().kernel.type == KernelType::linear && rows_.size() > most_polished_rows) {
+      linear_route_.emplace(data_.x, weights_, *packer_, *source_, executor_);
+    }
   }
 
   /// The largest first, so that the threads finish together. A class without weight loses to all.
@@ -151,7 +136,7 @@ class Trainer {
     executor_.for_each_with<std::optional<DualSolver>>(
         jobs.size(), std::min(threads, std::max<std::size_t>(fitting, 2)),
         [&](std::optional<DualSolver>& solver, std::size_t i) {
-          if (!solver) solver.emplace(*source_, executor_);
+          if (!solver) solver.emplace(linear_route_ ? *linear_route_ : *source_, executor_);
           parts_.machines[jobs[i].machine] = solve_machine(task_for(jobs[i]), limits, *solver);
           executor_.finish_problem();
         });
@@ -179,9 +164,11 @@ class Trainer {
   }
 
   /// The machine's vectors are training rows, until `collect_support_vectors` numbers them.
-  Machine solve_machine(const Task& task, const SolverLimits& limits, DualSolver& solver) const {
+  Machine solve_machine(Task task, const SolverLimits& limits, DualSolver& solver) const {
+    const std::uint64_t primal_steps = linear_route_ ? linear_route_->find_start(task, options()) : 0;
     const Solution solution = solve_task(task, options(), limits, solver);
     Machine machine{{}, {}, solution.bias, std::nullopt, solution.summary};
+    machine.summary.iterations += primal_steps;
     for (std::size_t i = 0; i < task.rows.size(); ++i) {
       if (solution.coefficients[i] == 0) continue;
       machine.vectors.push_back(task.rows[i]);
@@ -253,6 +240,7 @@ class Trainer {
   Classes classes_;
   std::optional<Packer> packer_;
   std::unique_ptr<KernelSource> source_;
+  std::optional<LinearRoute> linear_route_;
 };
 
 }  // namespace
@@ -265,7 +253,7 @@ SvmModel fit_svm(const TrainingData& data, const SvmOptions& options, const Exec
                               " needs a model of that type, got ",
                               name_of(warm_start->parts().options.type)));
   }
-  check_data(data, options);
+  check_training_data(data, options.type == SvmType::one_class ? "" : is_classifier(options.type) ? "label" : "target", false);
   return Trainer(data, options, execution, warm_start).fit();
 }
 

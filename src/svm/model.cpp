@@ -118,7 +118,10 @@ struct SvmModel::State {
 
 SvmModel::SvmModel(SvmParts parts) : state_(std::make_shared<const State>(std::move(parts))) {}
 
-const SvmParts& SvmModel::parts() const { return state_->parts; }
+const SvmParts& SvmModel::parts() const {
+  if (!state_) throw Error("this model holds no SVM");
+  return state_->parts;
+}
 
 // Float settles most labels. The rows that it leaves in doubt are done again in double.
 std::vector<double> SvmModel::predict(const MatrixView& x, const Execution& execution) const {

@@ -1,0 +1,107 @@
+// The options of margent train, and their help.
+#include "flags.hpp"
+#include "output.hpp"
+
+namespace margent::cli {
+namespace {
+
+void add_solver_options(CLI::App& command, TrainArguments& arguments) {
+  const OptionAdder option{command};
+  option("Kernel", "--kernel", arguments.kernel, "NAME",
+         "rbf, linear, poly, sigmoid or precomputed [rbf; for pla, linear]");
+  option("Kernel", "--gamma", arguments.gamma, "X",
+         "A number, scale = 1/(features × variance), or auto = 1/features [scale]");
+  option("Kernel", "--degree", arguments.degree, "N", "For poly [3]")
+      ->transform(whole_number(0, 1000));
+  option("Kernel", "--coef0", arguments.coef0, "X", "For poly and sigmoid [0]");
+  option("Solver", "--tol", arguments.tol, "X", "How near the optimum to stop [0.001; most linear models 0.0001]");
+  option("Solver", "--time-limit", arguments.time_limit, "SECONDS",
+         "Stop then, and keep the model reached so far");
+  option("Solver", "--max-iter", arguments.max_iterations, "N",
+         "The same, after this many steps or passes")
+      ->transform(whole_number(1, UINT64_MAX));
+  option("Solver", "--cache-size", arguments.cache_size, "MIB", "Memory for kernel values [200]");
+  option("Solver", "--warm-start", arguments.warm_start, "MODEL",
+         "Start from a model of the same rows, or of the first of them");
+  command
+      .add_flag("--no-shrinking", arguments.no_shrinking, "Never set settled samples aside")
+      ->group("Solver");
+}
+
+void add_linear_options(CLI::App& command, LinearArguments& arguments) {
+  const OptionAdder option{command};
+  const char* group = "Linear models";
+  const auto flag = [&](const char* name, bool& value, const char* help) { command.add_flag(name, value, help)->group(group); };
+  option(group, "--loss", arguments.loss, "NAME",
+         "For linear-svc: squared-hinge, hinge or crammer-singer;\nfor linear-svr: epsilon-insensitive or squared-epsilon-insensitive");
+  option(group, "--penalty", arguments.penalty, "NAME", "l2, l1, elastic-net or none, for linear-*, logistic and perceptron");
+  option(group, "--alpha", arguments.alpha, "X", "The strength of the penalty, for models that take no --C");
+  option(group, "--l1-ratio", arguments.l1_ratio, "X", "The share of L1 in the elastic net");
+  option(group, "--bound", arguments.bound, "X",
+         "In place of --alpha or --C: the largest norm of the weights,\nor for best-subset the most features");
+  flag("--positive", arguments.positive, "Allow no negative weight");
+  flag("--no-intercept", arguments.no_intercept, "Fit no intercept");
+  option(group, "-B,--intercept-scaling", arguments.intercept_scaling, "X", "Penalise the intercept as the weight of a feature with this value");
+  option(group, "--polynomial", arguments.polynomial, "N", "Use all products of the features up to this degree")->transform(whole_number(1, 100));
+  option(group, "--activation", arguments.activation, "NAME", "For single-layer: softmax, sigmoid, tanh, relu or identity [softmax]");
+  option(group, "--norm", arguments.norm, "NAME", "For single-layer: spectral or frobenius [spectral]");
+  group = "pla, perceptron and lms";
+  option(group, "--eta", arguments.eta, "X", "The step size [1; for lms, one that cannot diverge]");
+  option(group, "--form", arguments.form, "NAME", "For pla: primal or dual [primal, or dual with a kernel]");
+  option(group, "--variant", arguments.variant, "NAME", "plain or normalized; for pla also pocket or averaged [plain]");
+  command.add_flag("--shuffle,!--no-shuffle", arguments.shuffle, "A new random order on each pass [for perceptron]")->group(group);
+  flag("--record", arguments.record, "For pla: keep and show every update");
+  flag("--novikoff", arguments.novikoff, "For pla: show Novikoff's bound on the number of updates");
+}
+
+}  // namespace
+
+void add_train(CLI::App& app, TrainArguments& arguments) {
+  CLI::App& command = *app.add_subcommand("train", "Fit a model to labelled samples");
+  command
+      .add_option("-o,--output", arguments.output, "The model file to write; - is standard output")
+      ->required()
+      ->transform(plain_output)
+      ->type_name("MODEL");
+  add_common(command, arguments.common);
+
+  const OptionAdder option{command};
+  option("Model", "--model", arguments.model, "NAME",
+         "svc, nu-svc, svr, nu-svr, one-class;\nlinear-svc, linear-svr, logistic, single-layer;\n"
+         "least-squares, ridge, lasso, elastic-net, best-subset;\npla, perceptron or lms [svc]");
+  option("Model", "--scale", arguments.scale, "HOW",
+         "auto, none, standard or minmax; kept in the model [auto]");
+  option("Model", "--C", arguments.c, "X", "The price of an error; inf asks for a hard margin [1]");
+  option("Model", "--nu", arguments.nu, "X",
+         "The largest share of margin errors, for nu-* and one-class [0.5]");
+  option("Model", "--epsilon", arguments.epsilon, "X",
+         "Errors up to this size cost nothing, for svr [0.1] and linear-svr [0]");
+  option("Model", "--class-weight", arguments.class_weights, "LABEL=X",
+         "Weigh a class more or less, or 'balanced'; may be repeated")
+      ->allow_extra_args(false);
+  option("Model", "--weights", arguments.weights, "FILE",
+         "A weight for each sample, one to a line");
+  command
+      .add_flag("--probability", arguments.probability,
+                "Calibrate class probabilities, by five more fits")
+      ->group("Model");
+  option("Model", "--seed", arguments.seed, "N",
+         "For --probability, --shuffle and the perceptron [0]")
+      ->transform(whole_number(0, UINT64_MAX));
+  add_solver_options(command, arguments);
+  add_linear_options(command, arguments.linear);
+  command.footer(R"(Examples:
+  margent train train.svm -o my.model
+  margent train train.svm.gz -o my.model --C 10 --gamma 0.5 --probability
+  margent train prices.svm -o prices.model --model svr
+  margent train prices.svm -o prices.model --model lasso --alpha 0.1 --polynomial 2
+  sort -R train.svm | margent train - -o my.model --class-weight balanced)");
+  command.callback([&] {
+    for (const CLI::Option* given : command.parse_order()) {
+      if (given->get_group() != "Options") arguments.given.push_back(given->get_name());
+    }
+    train(arguments);
+  });
+}
+
+}  // namespace margent::cli

@@ -1,0 +1,199 @@
+#include "train_options.hpp"
+
+#include <fmt/ranges.h>
+
+#include "describe.hpp"
+#include "input.hpp"
+
+namespace margent::cli {
+namespace {
+
+/// For each model, the options that it takes beside those that all take.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 17> model_flags{{
+    {"svc", "C class-weight probability +svm"},
+    {"nu-svc", "nu class-weight probability +svm"},
+    {"svr", "C epsilon +svm"},
+    {"nu-svr", "C nu +svm"},
+    {"one-class", "nu +svm"},
+    {"linear-svc", "C class-weight loss penalty l1-ratio bound +convex"},
+    {"linear-svr", "C epsilon loss penalty l1-ratio bound +convex"},
+    {"logistic", "C class-weight penalty l1-ratio bound probability +convex"},
+    {"least-squares", "+convex"},
+    {"ridge", "alpha bound +convex"},
+    {"lasso", "alpha bound +convex"},
+    {"elastic-net", "alpha l1-ratio bound +convex"},
+    {"best-subset", "alpha bound +linear"},
+    {"pla", "class-weight form variant record novikoff +kernel +stepwise"},
+    {"perceptron", "class-weight penalty alpha l1-ratio tol +stepwise"},
+    {"lms", "variant tol +stepwise"},
+    {"single-layer", "class-weight activation norm alpha probability tol max-iter warm-start +linear"},
+}};
+constexpr std::array<std::pair<std::string_view, std::string_view>, 6> flag_groups{{
+    {"+all", "model scale weights seed"},
+    {"+kernel", "kernel gamma degree coef0 cache-size"},
+    {"+svm", "tol max-iter time-limit warm-start no-shrinking +kernel"},
+    {"+linear", "no-intercept polynomial"},
+    {"+convex", "tol max-iter warm-start positive intercept-scaling +linear"},
+    {"+stepwise", "eta shuffle max-iter warm-start +linear"},
+}};
+
+bool lists(std::string_view list, std::string_view flag) {
+  const auto has = [&](std::string_view word) { return fmt::format(" {} ", list).find(fmt::format(" {} ", word)) != std::string::npos; };
+  return has(flag) || std::any_of(flag_groups.begin(), flag_groups.end(), [&](const auto& group) { return has(group.first) && lists(group.second, flag); });
+}
+
+void check_flags(const TrainArguments& arguments) {
+  std::vector<std::string_view> models;
+  for (const auto& [model, flags] : model_flags) {
+    models.push_back(model);
+    if (model != arguments.model) continue;
+    for (const std::string& flag : arguments.given) {
+      if (!lists(fmt::format("+all {}", flags), flag.substr(2))) {
+        throw OptionError(fmt::format("{} does not apply to --model {}", flag, model));
+      }
+    }
+    return;
+  }
+  throw OptionError(fmt::format("model must be one of {}, got '{}'", fmt::join(models, ", "), arguments.model));
+}
+
+template <class T, class Option>
+void set(const std::optional<T>& given, Option& option) {
+  if (given) option = *given;
+}
+
+/// The command line has hyphens where the library's names have underscores.
+template <class Enum>
+void set_named(std::optional<std::string> given, Enum& option) {
+  if (!given) return;
+  std::replace(given->begin(), given->end(), '-', '_');
+  read_name(*given, option);
+}
+
+template <class Options>
+void read_class_weights(const std::vector<std::string>& words, Options& options) {
+  for (const std::string_view word : words) {
+    const std::size_t equals = word.find('=');
+    const auto label = parse<double>(word.substr(0, equals));
+    const auto weight =
+        equals == std::string_view::npos ? std::nullopt : parse<double>(word.substr(equals + 1));
+    if (word == "balanced") {
+      options.balance_classes = true;
+    } else if (!label || !weight || !options.class_weights.emplace(*label, *weight).second) {
+      throw OptionError(fmt::format(
+          "--class-weight must be 'balanced', or LABEL=WEIGHT with each label once, got '{}'",
+          word));
+    }
+  }
+}
+
+void read_kernel(const TrainArguments& arguments, Kernel& kernel) {
+  if (arguments.kernel) kernel.type = kernel_type_named(*arguments.kernel);
+  const std::string this_kernel = fmt::format("--kernel {}", name_of(kernel.type));
+  std::string gamma = "scale";
+  take(arguments.gamma, gamma, "--gamma", uses_gamma(kernel.type), this_kernel);
+  take(arguments.degree, kernel.degree, "--degree", kernel.type == KernelType::polynomial, this_kernel);
+  take(arguments.coef0, kernel.coef0, "--coef0", uses_coef0(kernel.type), this_kernel);
+  kernel.gamma = parse<double>(gamma);
+  if (!kernel.gamma && gamma != "scale" && gamma != "auto") {
+    throw OptionError(fmt::format("gamma must be a positive number, scale or auto, got '{}'", gamma));
+  }
+}
+
+void read_own(const TrainArguments& arguments, SvmOptions& options) {
+  options.type = svm_type_named(arguments.model);
+  read_kernel(arguments, options.kernel);
+  set(arguments.c, options.c);
+  set(arguments.nu, options.nu);
+  set(arguments.epsilon, options.epsilon);
+  set(arguments.cache_size, options.cache_size);
+  set(arguments.seed, options.seed);
+  options.time_limit = arguments.time_limit;
+  options.probability = arguments.probability;
+  options.shrinking = !arguments.no_shrinking;
+}
+
+template <class Options>
+void read_penalty(const TrainArguments& arguments, Options& options) {
+  set_named(arguments.linear.penalty, options.penalty);
+  const std::string subject = fmt::format("--penalty {}", name_of(options.penalty));
+  take(arguments.linear.l1_ratio, options.l1_ratio, "--l1-ratio", options.penalty == Penalty::elastic_net, subject);
+  take(arguments.linear.alpha, options.alpha, "--alpha", options.penalty != Penalty::none, subject);
+  set(arguments.seed, options.seed);
+}
+
+void read_own(const TrainArguments& arguments, LinearOptions& options) {
+  const LinearArguments& linear = arguments.linear;
+  read_penalty(arguments, options);
+  set_named(linear.loss, options.loss);
+  if (name_of(options) != arguments.model) {
+    throw OptionError(fmt::format("--loss {} does not apply to --model {}", *linear.loss, arguments.model));
+  }
+  if (linear.bound && (linear.alpha || arguments.c)) throw OptionError("--bound takes the place of --alpha and --C");
+  set(arguments.c, options.c);
+  if (options.c == HUGE_VAL && options.loss == Loss::logistic) {
+    options.c = 1;
+    options.penalty = Penalty::none;
+  }
+  set(arguments.epsilon, options.epsilon);
+  take(linear.intercept_scaling, options.intercept_scaling, "-B", !linear.no_intercept, "--no-intercept");
+  options.bound = linear.bound;
+  options.positive = linear.positive;
+  if (options.penalty == Penalty::l0 && !linear.bound && !linear.alpha) {
+    throw OptionError("--model best-subset needs --bound, the most features, or --alpha, the price of each");
+  }
+}
+
+void read_own(const TrainArguments& arguments, StepwiseOptions& options) {
+  const LinearArguments& linear = arguments.linear;
+  read_penalty(arguments, options);
+  read_kernel(arguments, options.kernel);
+  if (options.kernel.type != KernelType::linear) options.form = Form::dual;
+  set_named(linear.form, options.form);
+  set_named(linear.variant, options.variant);
+  take(arguments.cache_size, options.cache_size, "--cache-size", options.form == Form::dual, "--form primal");
+  set(linear.shuffle, options.shuffle);
+  options.eta = linear.eta;
+  options.record = linear.record;
+  options.novikoff = linear.novikoff;
+}
+
+void read_own(const TrainArguments& arguments, LayerOptions& options) {
+  set_named(arguments.linear.activation, options.activation);
+  set_named(arguments.linear.norm, options.norm);
+  set(arguments.linear.alpha, options.alpha);
+  if (arguments.probability && options.activation > LayerActivation::sigmoid) {
+    throw OptionError("--probability needs --activation softmax or sigmoid");
+  }
+}
+
+template <class Options>
+void read_options(const TrainArguments& arguments, Options& options) {
+  read_own(arguments, options);
+  if constexpr (!std::is_same_v<Options, SvmOptions>) options.fit_intercept = !arguments.linear.no_intercept;
+  set(arguments.tol, options.tol);
+  set(arguments.max_iterations, options.max_iterations);
+  read_class_weights(arguments.class_weights, options);
+  options.validate();
+}
+
+}  // namespace
+
+TrainOptions options_from(const TrainArguments& arguments) {
+  check_flags(arguments);
+  if (std::optional<LinearMethod> method = linear_method_named(arguments.model)) {
+    std::visit([&](auto& options) { read_options(arguments, options); }, *method);
+    return *method;
+  }
+  SvmOptions options;
+  read_options(arguments, options);
+  return options;
+}
+
+Kernel* kernel_in(TrainOptions& options) {
+  if (auto* svm = std::get_if<SvmOptions>(&options)) return &svm->kernel;
+  auto* stepwise = std::get_if<StepwiseOptions>(&std::get<LinearMethod>(options));
+  return stepwise != nullptr ? &stepwise->kernel : nullptr;
+}
+
+}  // namespace margent::cli

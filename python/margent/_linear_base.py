@@ -1,0 +1,235 @@
+"""What the linear estimators share: fitting, their weights, and prediction."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+import scipy.sparse
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import ClassifierMixin, RegressorMixin
+from sklearn.utils import check_array
+
+from . import _native
+from ._arrays import Floats, Samples, as_column, as_samples, as_weights, from_native
+from ._classes import class_weight_of, encode_labels, set_class_weights
+from ._linear_parameters import from_method, to_method
+from ._model import ModelEstimator, Targets
+from ._parameters import flag, threads_for
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+
+def _flat(values: ArrayLike | None) -> Floats | None:
+    return None if values is None else np.ascontiguousarray(values, dtype=np.float64).ravel()
+
+
+class BaseLinear(ModelEstimator):
+    #: The model's name on the command line.
+    _name: ClassVar[str]
+    #: The parameters that `_translate` turns into options itself.
+    _translated: ClassVar[tuple[str, ...]] = ()
+    #: Whether there is one output, which is shown without an axis for it.
+    _flat_output = False
+
+    def _translate(self, options: Any) -> None:
+        """Sets the options that are not simply a parameter."""
+
+    @classmethod
+    def _parameters_for(cls, options: Any) -> dict[str, Any]:
+        """The parameters of a model that another interface has fitted."""
+        return from_method(options)
+
+    def _targets(self, y: Any, options: Any) -> Targets:
+        """Checks y, and sets the options that depend on it. Several targets come as rows."""
+        raise NotImplementedError
+
+    def _method(self, features: int) -> Any:
+        plain = {name: value for name, value in vars(self).items() if name not in self._translated}
+        options = to_method(self._name, plain, features)
+        self._translate(options)
+        return options
+
+    @staticmethod
+    def _answers(targets: Targets, sample_weight: Any, rows: int) -> _native.Answers:
+        assert targets.values is not None
+        if targets.values.shape[-1] != rows:
+            raise ValueError(f"X has {rows} rows, and y has {targets.values.shape[-1]}")
+        count = targets.values.size // rows
+        return _native.Answers(targets.values.ravel(), as_weights(sample_weight, rows), count)
+
+    def _fit(
+        self,
+        X: Samples,
+        y: Any,
+        sample_weight: ArrayLike | None,
+        coef: ArrayLike | None = None,
+        intercept: ArrayLike | None = None,
+    ) -> Self:
+        samples = as_samples(X, self)
+        options = self._method(samples.shape[1])
+        targets = self._targets(y, options)
+        warm = flag("warm_start", vars(self).get("warm_start", False))
+        model = _native.fit_linear(
+            samples,
+            self._answers(targets, sample_weight, samples.shape[0]),
+            options,
+            threads_for(self.n_jobs),
+            self._watcher(),
+            _flat(coef),
+            _flat(intercept),
+            vars(self).get("_model") if warm and coef is None and intercept is None else None,
+        )
+        self._accept(model, X, targets)
+        self._report_fit(stacklevel=4)
+        return self
+
+    def fit(self, X: Samples, y: Any, sample_weight: ArrayLike | None = None) -> Self:
+        """Fits the model. If that fails or is interrupted, the estimator stays as it was.
+
+        Parameters
+        ----------
+        X : array or sparse matrix of shape (n_samples, n_features)
+        y : array of shape (n_samples,)
+            Labels or targets. Least squares also takes (n_samples, n_targets).
+        sample_weight : array of shape (n_samples,), optional
+            Weight 5 acts as five copies of the row, and weight 0 as none.
+        """
+        return self._fit(X, y, sample_weight)
+
+    @property
+    def _parts(self) -> _native.LinearParts:
+        parts = self._fitted.linear
+        assert parts is not None
+        return parts
+
+    def _shaped(self, by_output: Any) -> Any:
+        return by_output[0] if self._flat_output else by_output
+
+    def _each(self, field: str) -> NDArray[Any]:
+        return np.array([getattr(output, field) for output in self._parts.outputs])
+
+    def _weights(self) -> Floats:
+        weights = from_native(self._parts.weights)
+        dense: Floats = weights.toarray() if scipy.sparse.issparse(weights) else weights
+        return dense
+
+    def _replace(self, name: str, weights: Any, biases: Any) -> None:
+        given = weights if name == "coef_" else biases
+        if np.size(given) != np.size(getattr(self, name)):
+            raise ValueError(f"{name} must have shape {np.shape(getattr(self, name))}")
+        self._model = _native.with_weights(self._fitted, _flat(weights), _flat(biases))
+
+    @property
+    def coef_(self) -> Floats:
+        """The weights, with a row for each output. The array is read-only, but can be replaced."""
+        if getattr(self._parts.method, "kernel", None) and self._parts.method.kernel.type != "linear":
+            raise AttributeError("coef_ is only available when using a linear kernel")
+        weights: Floats = self._shaped(self._weights())
+        return weights
+
+    @coef_.setter
+    def coef_(self, value: ArrayLike) -> None:
+        self._replace("coef_", value, self._each("bias"))
+
+    @property
+    def intercept_(self) -> Any:
+        return self._shaped(self._each("bias"))
+
+    @intercept_.setter
+    def intercept_(self, value: ArrayLike) -> None:
+        self._replace("intercept_", self._weights(), value)
+
+    @property
+    def n_iter_(self) -> Any:
+        """Newton steps, or passes over the samples: the most that any output took."""
+        return self._fitted.summary.iterations
+
+    @property
+    def objective_(self) -> float:
+        """What the fit minimised, summed over the outputs."""
+        return self._fitted.summary.objective
+
+    @property
+    def lipschitz_(self) -> float:
+        """The outputs change by at most this times the change in a sample, by Euclidean length."""
+        model = self._fitted
+        try:
+            return _native.lipschitz_constant(model)
+        except ValueError as error:
+            raise AttributeError(str(error)) from None
+
+    def _note(self) -> dict[str, Any]:
+        plain = (str, int, float, np.generic, type(None))
+        parameters = {
+            name: np.asarray(value).item()
+            for name, value in self.get_params().items()
+            if isinstance(value, plain) and name not in ("n_jobs", "verbose")
+        }
+        return {"parameters": parameters, "flat": self._flat_output}
+
+
+class Convex(BaseLinear):
+    """A convex loss plus a penalty."""
+
+    @property
+    def gap_(self) -> float:
+        """How far `objective_` can be above its minimum, as a share of it: the worst output's."""
+        return self._fitted.summary.gap
+
+
+class LinearClassifier(ClassifierMixin, BaseLinear):
+    class_weight: Any
+
+    def _targets(self, y: Any, options: Any) -> Targets:
+        targets = encode_labels(as_column(y, self))
+        set_class_weights(options, self.class_weight, targets)
+        return targets
+
+    def _adopt(self, model: _native.Model, note: dict[str, Any]) -> None:
+        super()._adopt(model, note)
+        self.class_weight = class_weight_of(self._parts.method, model.classes, self.classes_)
+
+    def predict(self, X: Samples) -> NDArray[Any]:
+        """The class with the largest value, for each row."""
+        places = self._apply(_native.classify, X)
+        labels: NDArray[Any] = self.classes_.take(places[:, 0], mode="clip")
+        return labels
+
+    def decision_function(self, X: Samples) -> Floats:
+        """w·x + b for each class. With two, one value per row that is positive for `classes_[1]`."""
+        values = self._apply(_native.Model.decision_values, X)
+        if len(self.classes_) > 2:
+            return values
+        return values[:, 0] if values.shape[1] == 1 else values[:, 1] - values[:, 0]
+
+    def certified_radius(self, X: Samples) -> Floats:
+        """For each row, a distance such that no shorter change to it can alter its prediction."""
+        return self._apply(_native.certified_radii, X)[:, 0]
+
+
+class LinearRegressor(RegressorMixin, BaseLinear):
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = self._name != "linear-svr"
+        return tags
+
+    def _targets(self, y: Any, options: Any) -> Targets:
+        if y is not None and self._name != "linear-svr" and np.asarray(y).ndim == 2:
+            table = check_array(y, dtype=np.float64, ensure_all_finite=False, input_name="y")
+            return Targets(np.ascontiguousarray(table.T))
+        return Targets(np.ascontiguousarray(as_column(y, self), dtype=np.float64))
+
+    def _accept(self, model: _native.Model, X: Samples, targets: Targets) -> None:
+        super()._accept(model, X, targets)
+        self._flat_output = np.ndim(targets.values) == 1  # type: ignore[arg-type]
+
+    def _adopt(self, model: _native.Model, note: dict[str, Any]) -> None:
+        super()._adopt(model, note)
+        self._flat_output = note.get("flat", len(self._parts.outputs) == 1)
+
+    def predict(self, X: Samples) -> Floats:
+        """w·x + b for each row."""
+        values = self._apply(_native.Model.predict, X)
+        return values[:, 0] if self._flat_output else values

@@ -1,0 +1,99 @@
+"""The linear support vector machines, for data of any size."""
+
+from typing import Any
+
+from ._docs import documented_linear
+from ._linear_base import Convex, LinearClassifier, LinearRegressor
+from ._linear_parameters import choice, penalty_named, penalty_parameter
+from ._parameters import ClassWeight, Seed
+
+
+@documented_linear
+class LinearSVC(LinearClassifier, Convex):
+    """Linear support vector classification: minimises C × Σ loss + the penalty."""
+
+    _name = "linear-svc"
+    _translated = ("loss",)
+    penalty: str
+    loss: str
+    multi_class: str
+
+    def __init__(
+        self,
+        penalty: str = "l2",
+        loss: str = "squared_hinge",
+        *,
+        dual: bool | str = "auto",
+        tol: float = 1e-4,
+        C: float = 1.0,
+        multi_class: str = "ovr",
+        fit_intercept: bool = True,
+        intercept_scaling: float | None = None,
+        class_weight: ClassWeight = None,
+        verbose: bool | int = 0,
+        random_state: Seed = None,
+        max_iter: int = 1000,
+        l1_ratio: float = 0.5,
+        bound: float | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self._store_parameters(locals())
+
+    def _translate(self, options: Any) -> None:
+        options.penalty = penalty_named(self.penalty)
+        options.loss = choice("loss", self.loss, ("hinge", "squared_hinge"))
+        if choice("multi_class", self.multi_class, ("ovr", "crammer_singer")) != "ovr":
+            options.loss = "crammer_singer"
+
+    @classmethod
+    def _parameters_for(cls, options: Any) -> dict[str, Any]:
+        known = super()._parameters_for(options) | {"penalty": penalty_parameter(options.penalty)}
+        joint = {"loss": "squared_hinge", "multi_class": "crammer_singer"}
+        return known | (joint if options.loss == "crammer_singer" else {})
+
+
+@documented_linear
+class LinearSVR(LinearRegressor, Convex):
+    """Linear support vector regression: minimises C × Σ loss + the penalty."""
+
+    _name = "linear-svr"
+    _translated = ("loss",)
+    penalty: str
+    loss: str
+
+    def __init__(
+        self,
+        *,
+        epsilon: float = 0.0,
+        tol: float = 1e-4,
+        C: float = 1.0,
+        loss: str = "epsilon_insensitive",
+        fit_intercept: bool = True,
+        intercept_scaling: float | None = None,
+        dual: bool | str = "auto",
+        verbose: bool | int = 0,
+        random_state: Seed = None,
+        max_iter: int = 1000,
+        penalty: str = "l2",
+        l1_ratio: float = 0.5,
+        bound: float | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self._store_parameters(locals())
+
+    def _translate(self, options: Any) -> None:
+        options.penalty = penalty_named(self.penalty)
+        losses = ("epsilon_insensitive", "squared_epsilon_insensitive")
+        options.loss = choice("loss", self.loss, losses)
+
+    @classmethod
+    def _parameters_for(cls, options: Any) -> dict[str, Any]:
+        return super()._parameters_for(options) | {"penalty": penalty_parameter(options.penalty)}
+
+    @property
+    def intercept_(self) -> Any:
+        return self._each("bias")
+
+    @intercept_.setter
+    def intercept_(self, value: Any) -> None:
+        self._replace("intercept_", self._weights(), value)

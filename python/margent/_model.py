@@ -1,0 +1,142 @@
+"""What every estimator around a trained model shares: its input, its report, and saving."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import warnings
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+import scipy.sparse
+from sklearn.exceptions import ConvergenceWarning, NotFittedError
+from sklearn.utils.validation import validate_data
+
+from . import _native
+from ._arrays import Floats, Samples, as_samples, is_readable
+from ._parameters import Estimator, threads_for
+
+
+class Targets(NamedTuple):
+    """y as the library takes it, and for a classifier the classes that its values stand for."""
+
+    values: Floats | None
+    classes: Any = None
+    names: tuple[str, ...] = ()
+
+
+class _ProgressPrinter:
+    def __init__(self) -> None:
+        self._due = 1.0
+
+    def __call__(self, progress: _native.Progress) -> None:
+        if progress.seconds >= self._due:
+            self._due = progress.seconds + 1
+            print(
+                f"[margent] {progress.seconds:.0f} s: {progress.problems_done} of "
+                f"{progress.problems} problems, {progress.iterations} steps, "
+                f"gap {progress.gap:.3g}",
+                file=sys.stderr,
+            )
+
+
+class ModelEstimator(Estimator):
+    _model: _native.Model
+    n_jobs: int | None
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = vars(self).get("kernel") == "precomputed"
+        tags.input_tags.sparse = True
+        return tags
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_model")
+
+    @property
+    def _fitted(self) -> _native.Model:
+        try:
+            return self._model
+        except AttributeError:
+            name = type(self).__name__
+            raise NotFittedError(f"This {name} is not fitted yet. Call 'fit' first.") from None
+
+    @property
+    def stop_reason_(self) -> str:
+        """'converged', 'precision_limit', 'iteration_limit', 'time_limit' or 'stalled'."""
+        return self._fitted.summary.reason
+
+    @property
+    def steps_(self) -> list[_native.Scaling | _native.Polynomial]:
+        """The preparation steps of a loaded model. The other attributes describe their output."""
+        return self._fitted.steps
+
+    def _watcher(self) -> _ProgressPrinter | None:
+        return _ProgressPrinter() if vars(self).get("verbose") else None
+
+    def _accept(self, model: _native.Model, X: Samples, targets: Targets) -> None:
+        """Becomes fitted, with a model of X."""
+        if is_readable(X):
+            self.n_features_in_ = X.shape[1]
+            self.__dict__.pop("feature_names_in_", None)
+        else:
+            validate_data(self, X, skip_check_array=True)
+        model.class_names = list(targets.names)
+        self._model = model
+        if targets.classes is not None:
+            self.classes_ = targets.classes
+
+    def _report_fit(self, stacklevel: int = 3) -> None:
+        if vars(self).get("verbose"):
+            summary = self._model.summary
+            print(
+                f"[margent] {summary.reason} in {summary.seconds:.3g} s: {summary.iterations} "
+                f"steps, objective {summary.objective:.8g}, gap {summary.gap:.3g}",
+                file=sys.stderr,
+            )
+        if (warning := self._model.warning) is not None:
+            warnings.warn(warning, ConvergenceWarning, stacklevel=stacklevel)
+
+    def _samples(self, X: Samples) -> Samples:
+        """X as the model takes it, if it has the features of the fit."""
+        samples = as_samples(X, self)
+        plain = samples is X and (is_readable(X) or scipy.sparse.issparse(X))
+        if not plain or X.shape[1] != self.n_features_in_ or "feature_names_in_" in vars(self):
+            validate_data(self, X, reset=False, skip_check_array=True)
+        return samples
+
+    def _apply(self, method: Callable[[_native.Model, Any, int], Any], X: Samples) -> Floats:
+        """Runs one of the model's methods, and returns one row per sample."""
+        model = self._fitted
+        samples = self._samples(X)
+        table: Floats = method(model, samples, threads_for(self.n_jobs))
+        return table.reshape(samples.shape[0], -1)
+
+    def _note(self) -> dict[str, Any]:
+        """What `load` needs beside the model, such as the parameters that its options lack."""
+        raise NotImplementedError
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes a model file that `margent.load`, the command line and C++ all read.
+
+        The file is replaced in one step, so a failure leaves the old one whole.
+        """
+        model = self._fitted.copy()
+        note = self._note()
+        if "classes_" in vars(self):
+            note["label_type"] = self.classes_.dtype.str
+        model.notes = {**model.notes, "python": json.dumps(note)}
+        model.feature_names = list(vars(self).get("feature_names_in_", []))
+        model.save(path)
+
+    def _adopt(self, model: _native.Model, note: dict[str, Any]) -> None:
+        """Becomes the fitted estimator that was saved as `model`."""
+        self._model = model
+        self.n_features_in_ = model.features
+        if model.feature_names:
+            self.feature_names_in_ = np.array(model.feature_names, dtype=object)
+        if model.classes:
+            labels = np.array(model.class_names or model.classes)
+            self.classes_ = labels.astype(note.get("label_type", labels.dtype))

@@ -1,0 +1,122 @@
+"""The linear classifiers that can give probabilities."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.utils.metaestimators import available_if
+
+from . import _native
+from ._arrays import Floats, Samples
+from ._docs import documented_linear
+from ._linear_base import Convex, LinearClassifier
+from ._linear_parameters import choice, penalty_named
+from ._parameters import ClassWeight, Seed, number
+
+
+def _has_probabilities(estimator: Any) -> bool:
+    if vars(estimator).get("activation", "softmax") not in ("softmax", "sigmoid"):
+        raise AttributeError("predict_proba needs the softmax or sigmoid activation")
+    return True
+
+
+class _Probable(LinearClassifier):
+    @available_if(_has_probabilities)
+    def predict_proba(self, X: Samples) -> Floats:
+        """A column for each of `classes_`."""
+        return self._apply(_native.Model.probabilities, X)
+
+    @available_if(_has_probabilities)
+    def predict_log_proba(self, X: Samples) -> Floats:
+        """The logarithm of `predict_proba`."""
+        with np.errstate(divide="ignore"):
+            logarithms: Floats = np.log(self.predict_proba(X))
+        return logarithms
+
+
+@documented_linear.but(
+    penalty="'l1', 'l2', 'elasticnet' or None. By default `l1_ratio` and `C` decide.",
+    C="The price of an error. Raise it to follow the data more closely. Infinity is no penalty.",
+)
+class LogisticRegression(_Probable, Convex):
+    """Minimises C × Σ logistic loss + the penalty. Several classes share one softmax."""
+
+    _name = "logistic"
+    _translated = ("C", "l1_ratio")
+    _SOLVERS = ("lbfgs", "liblinear", "newton-cg", "newton-cholesky", "sag", "saga")
+    penalty: str | None
+    C: float
+    l1_ratio: float | None
+    solver: str
+
+    def __init__(
+        self,
+        penalty: str | None = "deprecated",
+        *,
+        C: float = 1.0,
+        l1_ratio: float | None = 0.0,
+        dual: bool = False,
+        tol: float = 1e-4,
+        fit_intercept: bool = True,
+        intercept_scaling: float | None = None,
+        class_weight: ClassWeight = None,
+        random_state: Seed = None,
+        solver: str = "lbfgs",
+        max_iter: int = 100,
+        verbose: bool | int = 0,
+        warm_start: bool = False,
+        bound: float | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self._store_parameters(locals())
+
+    def _translate(self, options: Any) -> None:
+        choice("solver", self.solver, self._SOLVERS)
+        options.l1_ratio = 0.0 if self.l1_ratio is None else number("l1_ratio", self.l1_ratio)
+        by_ratio = {0.0: "l2", 1.0: "l1"}.get(options.l1_ratio, "elasticnet")
+        options.penalty = penalty_named(by_ratio if self.penalty == "deprecated" else self.penalty)
+        if number("C", self.C) == np.inf:
+            options.penalty = "none"
+        else:
+            options.c = float(self.C)
+
+    @classmethod
+    def _parameters_for(cls, options: Any) -> dict[str, Any]:
+        ratio = {"l1": 1.0, "elastic_net": options.l1_ratio}.get(options.penalty, 0.0)
+        price = np.inf if options.penalty == "none" else options.c
+        return super()._parameters_for(options) | {"l1_ratio": ratio, "C": price}
+
+    @property
+    def n_iter_(self) -> NDArray[np.int32]:
+        """The number of Newton steps, in an array of one."""
+        return np.array([self._fitted.summary.iterations], dtype=np.int32)
+
+
+@documented_linear.but(
+    alpha="The strength of the penalty. Raise it to lower `lipschitz_`.",
+    tol="Stop when the gradient, over standardised features, is this short.",
+)
+class SingleLayerClassifier(_Probable):
+    """f(Wx + b), with an output for each class. Minimises the mean loss + ½ alpha ‖W‖²."""
+
+    _name = "single-layer"
+
+    def __init__(
+        self,
+        activation: str = "softmax",
+        *,
+        norm: str = "spectral",
+        alpha: float = 1e-3,
+        fit_intercept: bool = True,
+        class_weight: ClassWeight = None,
+        tol: float = 1e-4,
+        max_iter: int = 5000,
+        warm_start: bool = False,
+        verbose: bool | int = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self._store_parameters(locals())
+
+    def outputs(self, X: Samples) -> Floats:
+        """f(Wx + b), with a column for each of `classes_`."""
+        return self._apply(_native.Model.class_scores, X)
