@@ -58,6 +58,14 @@ SUITES = {
         Case("SVR", Data("abalone"), {"C": 10}),
         Case("OneClassSVM", _std("kin8nm"), {"nu": 0.1}),
     ],
+    "linear-kernel": [
+        Case("SVC", Data("a9a"), {"kernel": "linear"}),
+        Case("SVC", Data("ijcnn1"), {"kernel": "linear"}),
+        Case("SVC", _std("letter"), {"kernel": "linear"}),
+        Case("SVC", Data("phishing"), {"kernel": "linear"}),
+        Case("SVC", Data("reuters_moneyfx", sparse=True), {"kernel": "linear"}),
+        Case("SVR", _std("cal_housing"), {"kernel": "linear"}),
+    ],
     # Where rounding and conditioning bite.
     "hard": [
         Case("SVC", _std("spambase"), {"C": 1000}),
@@ -119,7 +127,8 @@ LINEAR_SUITES = {
 }
 
 #: Run by margent alone, for its peak memory.
-MEMORY_CASES = [Case("SVC", Data("fashion", rows=60_000), {"C": 10}),
+MEMORY_CASES = [
+    Case("SVC", Data("fashion", rows=60_000), {"C": 10}),
     Case("LinearSVC", Data("fashion", rows=60_000, parity=True), {"C": 0.1}),
     Case("Ridge", Data("fashion", rows=60_000)),
 ]

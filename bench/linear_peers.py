@@ -1,6 +1,6 @@
 """Gives scikit-learn's interface to the linear peers that have another.
 
-Each class takes the parameters of a case, and raises `NotImplementedError` for one that its peer
+Each function takes the parameters of a case, and raises `NotImplementedError` for one that its peer
 cannot fit. Only the peer's own work is timed, where its input can be converted beforehand.
 """
 
@@ -82,6 +82,10 @@ def snapml(estimator: str, given: dict[str, Any], classes: int) -> Any:
     raise NotImplementedError
 
 
+def own(estimator: str, given: dict[str, Any], classes: int) -> Any:
+    return getattr(margent, estimator)(**given)
+
+
 def sklearn(estimator: str, given: dict[str, Any], classes: int) -> Any:
     from sklearn import linear_model, svm
 
@@ -91,6 +95,6 @@ def sklearn(estimator: str, given: dict[str, Any], classes: int) -> Any:
 def onedal(estimator: str, given: dict[str, Any], classes: int) -> Any:
     from sklearnex import linear_model
 
-    if not hasattr(linear_model, estimator):
+    if not hasattr(linear_model, estimator) or "solver" in given:
         raise NotImplementedError
     return getattr(linear_model, estimator)(**given)

@@ -5,6 +5,7 @@ import multiprocessing
 import re
 import time
 import warnings
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -28,8 +29,8 @@ class Library:
     certified: bool = False
     #: The estimators that it lacks.
     lacks: tuple[str, ...] = ()
-    #: Whether its models are linear ones.
-    linear: bool = False
+    #: For linear models: makes one from the estimator's name, its parameters and the classes' number.
+    make: Callable[[str, dict[str, Any], int], Any] | None = None
 
 
 MARGENT = Library("margent", "margent", certified=True)
@@ -63,14 +64,23 @@ def _measure(library: Library, case: Case, folder: Path, seconds: float) -> Resu
     X, y, X_test, y_test = case.data.load(folder, case.regression)
     train, test = (part.astype(library.dtype, copy=False) for part in (X, X_test))
     asked = test[: case.predicted_rows] if case.predicted_rows else test
-    kind = getattr(importlib.import_module(library.module), case.estimator)
+    classes = len(np.unique(y))
+
+    def new_model() -> Any:
+        if library.make is None:
+            kind = getattr(importlib.import_module(library.module), case.estimator)
+            return kind(**case.parameters, **library.parameters)
+        model = library.make(case.estimator, case.parameters, classes)
+        if hasattr(model, "prepare"):
+            model.prepare(train, y)
+        return model
 
     warnings.simplefilter("ignore")  # The peers often stop short. Their objectives show it.
     fits: list[float] = []
     predictions: list[float] = []
-    # A second fit is always timed if the first may have compiled code.
-    while len(fits) < 1 + library.linear or sum(fits) + sum(predictions) < seconds:
-        model = kind(**case.parameters, **library.parameters)
+    # The first fit by skglm compiles its code.
+    while len(fits) < 1 + (library.module == "skglm") or sum(fits) + sum(predictions) < seconds:
+        model = new_model()
         start = time.perf_counter()
         model.fit(train, y)
         fits.append(time.perf_counter() - start)
@@ -95,7 +105,7 @@ def _measure(library: Library, case: Case, folder: Path, seconds: float) -> Resu
         peak,
         certify(model, X, y) if library.certified else None,
         getattr(model, "kkt_gap_", None),
-        objective_of(case, model, X, y) if library.linear else None,
+        objective_of(case, model, X, y) if library.make else None,
     )
 
 

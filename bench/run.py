@@ -9,8 +9,9 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-import margent
 import linear
+import margent
+import nist
 import stream_data
 import stream_drift
 import stream_svm
@@ -25,7 +26,7 @@ STREAM_SUITES = {
     "budgets": stream_svm.budgets,
     "drift": stream_drift.report,
 }
-ALL_SUITES = [*SUITES, *LINEAR_SUITES, "memory", *STREAM_SUITES]
+ALL_SUITES = [*SUITES, *LINEAR_SUITES, "nist", "memory", *STREAM_SUITES]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -95,6 +96,8 @@ def main() -> None:
         if suite in STREAM_SUITES:
             names = stream_data.available(arguments.data, arguments.match)
             found = list(STREAM_SUITES[suite](arguments.data, names))
+        elif suite == "nist":
+            found = list(nist.report(arguments.data))
         elif suite in LINEAR_SUITES:
             cases = [case for case in LINEAR_SUITES[suite] if arguments.match in str(case)]
             found = list(linear.report(cases, arguments.data, arguments.seconds))

@@ -15,11 +15,11 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
-def milliseconds(seconds: float) -> str:
+def _milliseconds(seconds: float) -> str:
     return f"{seconds * 1e3:,.0f}" if seconds >= 0.1 else f"{seconds * 1e3:.3g}"
 
 
-def ratios_of(results: Mapping[str, Result]) -> tuple[float, float]:
+def _ratios(results: Mapping[str, Result]) -> tuple[float, float]:
     """Against the fastest peer at fitting, and the fastest at predicting."""
     ours = results[MARGENT.name]
     peers = [result for name, result in results.items() if name != MARGENT.name]
@@ -33,9 +33,9 @@ def speed(rows: Sequence[Row], names: Sequence[str]) -> str:
     def times(result: Result | None) -> str:
         if result is None:
             return "-"
-        return f"{milliseconds(result.fit_seconds)} / {milliseconds(result.predict_seconds)}"
+        return f"{_milliseconds(result.fit_seconds)} / {_milliseconds(result.predict_seconds)}"
 
-    ratios = [ratios_of(results) for _, results in rows]
+    ratios = [_ratios(results) for _, results in rows]
     lines = [
         [str(case), *(times(results.get(name)) for name in names), *(f"{r:.1f}×" for r in pair)]
         for (case, results), pair in zip(rows, ratios, strict=True)

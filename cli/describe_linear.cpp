@@ -49,7 +49,8 @@ void describe_method(const LinearParts& parts, const StepwiseOptions& options, R
       return output.novikoff ? Report(output.novikoff->bound) : Report("none: not separable");
     });
   }
-  report["mistakes"] = for_outputs(parts, [](const LinearOutput& output) { return output.mistakes; });
+  report["mistakes"] =
+      for_outputs(parts, [](const LinearOutput& output) { return output.mistakes; });
   if (!options.record) return;
   report["updated_rows"] = for_outputs(parts, [](const LinearOutput& output) {
     std::vector<std::uint32_t> rows = output.updated_rows;
@@ -67,7 +68,8 @@ void describe_method(const LinearParts& /*parts*/, const LayerOptions& options, 
 
 bool is_linear_in_input(const Model& model) {
   return model.kernel().type == KernelType::linear &&
-         std::all_of(model.steps.begin(), model.steps.end(), [](const Step& step) { return std::holds_alternative<Scaling>(step); });
+         std::all_of(model.steps.begin(), model.steps.end(),
+                     [](const Step& step) { return std::holds_alternative<Scaling>(step); });
 }
 
 }  // namespace
@@ -75,7 +77,8 @@ bool is_linear_in_input(const Model& model) {
 Report row_json(const Matrix& matrix, std::size_t row, int first_index) {
   RowBuffer buffer;
   const Row values = matrix.view().row(row, buffer);
-  if (values.values.size() == matrix.columns()) return std::vector(values.values.begin(), values.values.end());
+  if (values.values.size() == matrix.columns())
+    return std::vector(values.values.begin(), values.values.end());
   Report::object_t entries;
   for (std::size_t entry = 0; entry < values.values.size(); ++entry) {
     entries.emplace_back(std::to_string(values.column(entry) + first_index), values.values[entry]);
@@ -84,26 +87,35 @@ Report row_json(const Matrix& matrix, std::size_t row, int first_index) {
 }
 
 void describe_weights(const Model& model, std::size_t most, Report& report) {
-  if (model.linear.parts().weights.values().size() > most || model.kernel().type != KernelType::linear) return;
+  if (model.linear.parts().weights.values().size() > most ||
+      model.kernel().type != KernelType::linear)
+    return;
   const LinearModel plain = is_linear_in_input(model) ? model.without_steps() : model.linear;
   const LinearParts& parts = plain.parts();
   const auto noted = model.notes.find(first_index_note);
   const int first_index = noted == model.notes.end() ? 1 : parse<int>(noted->second).value_or(1);
-  report["weights"] = for_outputs(parts, [&](const LinearOutput& output) { return row_json(parts.weights, &output - parts.outputs.data(), first_index); });
+  report["weights"] = for_outputs(parts, [&](const LinearOutput& output) {
+    return row_json(parts.weights, &output - parts.outputs.data(), first_index);
+  });
   report["bias"] = for_outputs(parts, [](const LinearOutput& output) { return output.bias; });
 }
 
 Report describe_linear(const Model& model) {
   const LinearParts& parts = model.linear.parts();
-  Report report{{"model", name_of(parts.method)}, {"steps", describe_steps(model)}, {"rows", parts.training_rows}, {"features", model.features()}};
+  Report report{{"model", name_of(parts.method)},
+                {"steps", describe_steps(model)},
+                {"rows", parts.training_rows},
+                {"features", model.features()}};
   for (const double label : parts.classes) report["classes"].push_back(label_json(model, label));
   std::visit([&](const auto& options) { describe_method(parts, options, report); }, parts.method);
   report["stop_reason"] = name_of(parts.summary.reason);
   report["objective"] = parts.summary.objective;
   report["iterations"] = parts.summary.iterations;
   const std::span<const double> weights = parts.weights.values();
-  report["nonzero_weights"] = std::count_if(weights.begin(), weights.end(), [](double weight) { return weight != 0; });
-  if (!parts.classes.empty() && is_linear_in_input(model)) report["lipschitz"] = model.without_steps().lipschitz_constant();
+  report["nonzero_weights"] =
+      std::count_if(weights.begin(), weights.end(), [](double weight) { return weight != 0; });
+  if (!parts.classes.empty() && is_linear_in_input(model))
+    report["lipschitz"] = model.without_steps().lipschitz_constant();
   describe_weights(model, most_shown_weights, report);
   return report;
 }

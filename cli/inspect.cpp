@@ -37,8 +37,9 @@ Report describe_steps(const Model& model) {
   Report steps = Report::array();
   for (const Step& step : model.steps) {
     const auto* scaling = std::get_if<Scaling>(&step);
-    steps.push_back(scaling != nullptr ? fmt::format("{} scaling", name_of(scaling->type))
-                                       : fmt::format("products to degree {}", std::get<Polynomial>(step).degree));
+    steps.push_back(scaling != nullptr
+                        ? fmt::format("{} scaling", name_of(scaling->type))
+                        : fmt::format("products to degree {}", std::get<Polynomial>(step).degree));
   }
   return steps;
 }

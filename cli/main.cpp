@@ -41,7 +41,8 @@ void add_predict(CLI::App& app, PredictArguments& arguments) {
                    "Add each class's probability; train an SVM with it too");
   command.add_flag("--decision-values", arguments.decision_values,
                    "Add the decision value of each pair of classes, or of each class");
-  command.add_flag("--radius", arguments.radius, "For a linear classifier: add the distance to the nearest other answer");
+  command.add_flag("--radius", arguments.radius,
+                   "For a linear classifier: add the distance to the nearest other answer");
   add_common(command, arguments.common);
   command.footer(R"(The samples need no labels.
 
@@ -73,7 +74,8 @@ void add_inspect(CLI::App& app, InspectArguments& arguments) {
 }
 
 void add_separable(CLI::App& app, CommonArguments& arguments) {
-  CLI::App& command = *app.add_subcommand("separable", "Decide whether planes separate the classes, with evidence");
+  CLI::App& command =
+      *app.add_subcommand("separable", "Decide whether planes separate the classes, with evidence");
   add_common(command, arguments);
   command.footer(R"(It gives a separating plane, or a point in both classes' convex hulls.
 

@@ -30,10 +30,12 @@ std::string text_of(const Report& value) {
 /// A long list is cut short.
 std::string line_of(const Report& value) {
   constexpr std::size_t longest = 30;
-  if (!value.is_array()) return text_of(value);
+  if (!value.is_structured()) return text_of(value);
   std::string line = value.empty() ? "none" : "";
-  for (std::size_t i = 0; i < std::min(value.size(), longest); ++i) {
-    line.append(i == 0 ? "" : ", ").append(text_of(value[i]));
+  std::size_t shown = 0;
+  for (auto item = value.begin(); item != value.end() && shown < longest; ++item, ++shown) {
+    line += fmt::format("{}{}", shown == 0 ? "" : ", ", value.is_object() ? item.key() + ":" : "");
+    line += item->is_structured() ? "(" + line_of(*item) + ")" : text_of(*item);
   }
   return value.size() > longest ? fmt::format("{} and {} more", line, value.size() - longest)
                                 : line;
@@ -130,8 +132,7 @@ std::string in_quotes(std::string_view text) {
 }
 
 std::string class_text(const Model& model, std::size_t index) {
-  return model.class_names.empty() ? number_text(model.classes()[index])
-                                   : model.class_names[index];
+  return model.class_names.empty() ? number_text(model.classes()[index]) : model.class_names[index];
 }
 
 const std::string& class_name_of(const Model& model, double label) {

@@ -29,7 +29,8 @@ std::vector<std::string> decision_names(const Model& model) {
   }
   for (std::size_t first = 0; model.svm && first < classes; ++first) {
     for (std::size_t second = first + 1; second < classes; ++second) {
-      names.push_back(fmt::format("decision_{}_over_{}", class_text(model, second), class_text(model, first)));
+      names.push_back(
+          fmt::format("decision_{}_over_{}", class_text(model, second), class_text(model, first)));
     }
   }
   return names;
@@ -40,7 +41,8 @@ Extra take_further_targets(std::size_t targets, std::vector<double>& predictions
   Extra extra{"further_predictions", {}, {}};
   for (std::size_t k = 2; k <= targets; ++k) extra.names.push_back(fmt::format("prediction_{}", k));
   std::vector<double> firsts;
-  for (std::size_t at = 0; at < predictions.size(); ++at) (at % targets == 0 ? firsts : extra.values).push_back(predictions[at]);
+  for (std::size_t at = 0; at < predictions.size(); ++at)
+    (at % targets == 0 ? firsts : extra.values).push_back(predictions[at]);
   predictions = std::move(firsts);
   return extra;
 }
@@ -109,7 +111,8 @@ void predict(const PredictArguments& arguments) {
     return std::pair{extras_for(arguments, model, samples.x.view(), progress.execution()),
                      model.predict(samples.x.view(), progress.execution())};
   });
-  if (predictions.size() > samples.x.rows()) extras.insert(extras.begin(), take_further_targets(count_outputs(model), predictions));
+  if (predictions.size() > samples.x.rows())
+    extras.insert(extras.begin(), take_further_targets(count_outputs(model), predictions));
 
   Report report{{"rows", predictions.size()}};
   if (arguments.common.json && arguments.output == "-") {

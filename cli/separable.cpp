@@ -8,7 +8,8 @@ namespace margent::cli {
 namespace {
 
 Report evidence_of(const Separation& verdict, const SampleFile& samples) {
-  Report report{{"separable", verdict.separable}, {"classes", {std::llround(verdict.first), std::llround(verdict.second)}}};
+  Report report{{"separable", verdict.separable},
+                {"classes", {std::llround(verdict.first), std::llround(verdict.second)}}};
   if (verdict.separable) {
     report["weights"] = row_json(verdict.weights, 0, samples.first_index);
     report["bias"] = verdict.bias;
@@ -26,7 +27,8 @@ void separable(const CommonArguments& arguments) {
   const SampleFile samples = read_samples(arguments.data, {.first_index = arguments.first_index});
   const std::vector<Separation> verdicts = samples.with_locations([&] {
     check_indices(samples);
-    return separate({samples.x.view(), samples.y}, ProgressLine(arguments, "searching").execution());
+    return separate({samples.x.view(), samples.y},
+                    ProgressLine(arguments, "searching").execution());
   });
   Report report = evidence_of(verdicts.back(), samples);
   if (verdicts.size() > 1 && verdicts.back().separable) {

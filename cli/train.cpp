@@ -45,11 +45,13 @@ std::vector<double> read_weights(const std::string& path, const SampleFile& samp
 
 /// Scales the samples in place, and returns the steps that did so.
 std::vector<Step> scale(const TrainArguments& arguments, SampleFile& samples,
-                          std::span<const double> weights) {
+                        std::span<const double> weights) {
   const bool automatic = arguments.scale == "auto";
   if (arguments.scale == "none" || arguments.kernel == "precomputed") return {};
   // Their fits are the same at any scale, and a bound is in the user's own units.
-  if (automatic && (arguments.model == "least-squares" || arguments.model == "best-subset" || arguments.linear.bound)) return {};
+  if (automatic && (arguments.model == "least-squares" || arguments.model == "best-subset" ||
+                    arguments.linear.bound))
+    return {};
   const MatrixView x = samples.x.view();
   const std::optional<Scaling> scaling =
       automatic ? choose_scaling(x, weights)
@@ -64,7 +66,8 @@ std::vector<Step> scale(const TrainArguments& arguments, SampleFile& samples,
   return {*scaling};
 }
 
-std::vector<Step> prepare(const TrainArguments& arguments, SampleFile& samples, std::span<const double> weights) {
+std::vector<Step> prepare(const TrainArguments& arguments, SampleFile& samples,
+                          std::span<const double> weights) {
   std::vector<Step> steps = scale(arguments, samples, weights);
   if (arguments.linear.polynomial) {
     const Polynomial polynomial{samples.x.columns(), *arguments.linear.polynomial};
@@ -75,7 +78,7 @@ std::vector<Step> prepare(const TrainArguments& arguments, SampleFile& samples, 
 }
 
 void suit_defaults_to_targets(const TrainArguments& arguments, const SampleFile& samples,
-                           std::span<const double> weights, SvmOptions& options) {
+                              std::span<const double> weights, SvmOptions& options) {
   if (!is_regressor(options.type) || arguments.scale == "none") return;
   const double unit = target_unit(samples.y, weights);
   if (unit == 1) return;
@@ -90,20 +93,26 @@ void suit_defaults_to_targets(const TrainArguments& arguments, const SampleFile&
 
 void fit(const TrainArguments& arguments, TrainOptions options, const SampleFile& samples,
          std::span<const double> weights, const Model* earlier, Model& model) {
-  if (arguments.gamma == "auto") kernel_in(options)->gamma = 1 / std::max(1.0, static_cast<double>(samples.x.columns()));
+  if (arguments.gamma == "auto")
+    kernel_in(options)->gamma = 1 / std::max(1.0, static_cast<double>(samples.x.columns()));
   auto* svm = std::get_if<SvmOptions>(&options);
   if (svm != nullptr) suit_defaults_to_targets(arguments, samples, weights, *svm);
-  auto* linear = svm != nullptr ? nullptr : std::get_if<LinearOptions>(&std::get<LinearMethod>(options));
-  if (linear != nullptr && linear->loss == Loss::epsilon_insensitive && linear->penalty == Penalty::l2 && !linear->bound && !arguments.c &&
+  auto* linear =
+      svm != nullptr ? nullptr : std::get_if<LinearOptions>(&std::get<LinearMethod>(options));
+  if (linear != nullptr && linear->loss == Loss::epsilon_insensitive &&
+      linear->penalty == Penalty::l2 && !linear->bound && !arguments.c &&
       arguments.scale != "none" && (linear->c = target_unit(samples.y, weights)) != 1) {
-    note(arguments.common, fmt::format("the targets vary by {:.4g}, so that is the default C", linear->c));
+    note(arguments.common,
+         fmt::format("the targets vary by {:.4g}, so that is the default C", linear->c));
   }
   const TrainingData data{samples.x.view(), samples.y, weights};
   const ProgressLine progress(arguments.common, "training");
   if (svm != nullptr) {
-    model.svm = fit_svm(data, *svm, progress.execution(), earlier != nullptr ? &earlier->svm : nullptr);
+    model.svm =
+        fit_svm(data, *svm, progress.execution(), earlier != nullptr ? &earlier->svm : nullptr);
   } else {
-    model.linear = fit_linear(data, std::get<LinearMethod>(options), progress.execution(), {.model = earlier != nullptr ? &earlier->linear : nullptr});
+    model.linear = fit_linear(data, std::get<LinearMethod>(options), progress.execution(),
+                              {.model = earlier != nullptr ? &earlier->linear : nullptr});
   }
 }
 
@@ -115,12 +124,13 @@ void train(const TrainArguments& arguments) {
   const std::optional<Model> earlier =
       arguments.warm_start.empty() ? std::nullopt : std::optional(read_model(arguments.warm_start));
   if (earlier && static_cast<bool>(earlier->svm) != std::holds_alternative<SvmOptions>(options)) {
-    throw OptionError(fmt::format("--warm-start needs a model of the same kind as --model {}", arguments.model));
+    throw OptionError(
+        fmt::format("--warm-start needs a model of the same kind as --model {}", arguments.model));
   }
-  SampleFile samples = read_samples(
-      arguments.common.data, {.first_index = arguments.common.first_index,
-                              .labels_optional = arguments.model == "one-class",
-                              .precomputed = arguments.kernel == "precomputed"});
+  SampleFile samples =
+      read_samples(arguments.common.data, {.first_index = arguments.common.first_index,
+                                           .labels_optional = arguments.model == "one-class",
+                                           .precomputed = arguments.kernel == "precomputed"});
   const std::vector<double> weights = read_weights(arguments.weights, samples);
 
   Model model;
@@ -135,7 +145,8 @@ void train(const TrainArguments& arguments) {
 
   if (const auto warning = model.warning()) warn(*warning);
   Report report = describe(model);
-  report["seconds"] = model.visit([](const auto& learner) { return learner.parts().summary.seconds; });
+  report["seconds"] =
+      model.visit([](const auto& learner) { return learner.parts().summary.seconds; });
   if (arguments.common.json || (arguments.output != "-" && !arguments.common.quiet)) {
     print_report(report, arguments.common.json);
   }

@@ -14,7 +14,8 @@ void add_solver_options(CLI::App& command, TrainArguments& arguments) {
   option("Kernel", "--degree", arguments.degree, "N", "For poly [3]")
       ->transform(whole_number(0, 1000));
   option("Kernel", "--coef0", arguments.coef0, "X", "For poly and sigmoid [0]");
-  option("Solver", "--tol", arguments.tol, "X", "How near the optimum to stop [0.001; most linear models 0.0001]");
+  option("Solver", "--tol", arguments.tol, "X",
+         "How near the optimum to stop [0.001; most linear models 0.0001]");
   option("Solver", "--time-limit", arguments.time_limit, "SECONDS",
          "Stop then, and keep the model reached so far");
   option("Solver", "--max-iter", arguments.max_iterations, "N",
@@ -23,33 +24,48 @@ void add_solver_options(CLI::App& command, TrainArguments& arguments) {
   option("Solver", "--cache-size", arguments.cache_size, "MIB", "Memory for kernel values [200]");
   option("Solver", "--warm-start", arguments.warm_start, "MODEL",
          "Start from a model of the same rows, or of the first of them");
-  command
-      .add_flag("--no-shrinking", arguments.no_shrinking, "Never set settled samples aside")
+  command.add_flag("--no-shrinking", arguments.no_shrinking, "Never set settled samples aside")
       ->group("Solver");
 }
 
 void add_linear_options(CLI::App& command, LinearArguments& arguments) {
   const OptionAdder option{command};
   const char* group = "Linear models";
-  const auto flag = [&](const char* name, bool& value, const char* help) { command.add_flag(name, value, help)->group(group); };
+  const auto flag = [&](const char* name, bool& value, const char* help) {
+    command.add_flag(name, value, help)->group(group);
+  };
   option(group, "--loss", arguments.loss, "NAME",
-         "For linear-svc: squared-hinge, hinge or crammer-singer;\nfor linear-svr: epsilon-insensitive or squared-epsilon-insensitive");
-  option(group, "--penalty", arguments.penalty, "NAME", "l2, l1, elastic-net or none, for linear-*, logistic and perceptron");
-  option(group, "--alpha", arguments.alpha, "X", "The strength of the penalty, for models that take no --C");
+         "For linear-svc: squared-hinge, hinge or crammer-singer;\nfor linear-svr: "
+         "epsilon-insensitive or squared-epsilon-insensitive");
+  option(group, "--penalty", arguments.penalty, "NAME",
+         "l2, l1, elastic-net or none, for linear-*, logistic and perceptron");
+  option(group, "--alpha", arguments.alpha, "X",
+         "The strength of the penalty, for models that take no --C");
   option(group, "--l1-ratio", arguments.l1_ratio, "X", "The share of L1 in the elastic net");
   option(group, "--bound", arguments.bound, "X",
-         "In place of --alpha or --C: the largest norm of the weights,\nor for best-subset the most features");
+         "In place of --alpha or --C: the largest norm of the weights,\nor for best-subset the "
+         "most features");
   flag("--positive", arguments.positive, "Allow no negative weight");
   flag("--no-intercept", arguments.no_intercept, "Fit no intercept");
-  option(group, "-B,--intercept-scaling", arguments.intercept_scaling, "X", "Penalise the intercept as the weight of a feature with this value");
-  option(group, "--polynomial", arguments.polynomial, "N", "Use all products of the features up to this degree")->transform(whole_number(1, 100));
-  option(group, "--activation", arguments.activation, "NAME", "For single-layer: softmax, sigmoid, tanh, relu or identity [softmax]");
-  option(group, "--norm", arguments.norm, "NAME", "For single-layer: spectral or frobenius [spectral]");
+  option(group, "-B,--intercept-scaling", arguments.intercept_scaling, "X",
+         "Penalise the intercept as the weight of a feature with this value");
+  option(group, "--polynomial", arguments.polynomial, "N",
+         "Use all products of the features up to this degree")
+      ->transform(whole_number(1, 100));
+  option(group, "--activation", arguments.activation, "NAME",
+         "For single-layer: softmax, sigmoid, tanh, relu or identity [softmax]");
+  option(group, "--norm", arguments.norm, "NAME",
+         "For single-layer: spectral or frobenius [spectral]");
   group = "pla, perceptron and lms";
   option(group, "--eta", arguments.eta, "X", "The step size [1; for lms, one that cannot diverge]");
-  option(group, "--form", arguments.form, "NAME", "For pla: primal or dual [primal, or dual with a kernel]");
-  option(group, "--variant", arguments.variant, "NAME", "plain or normalized; for pla also pocket or averaged [plain]");
-  command.add_flag("--shuffle,!--no-shuffle", arguments.shuffle, "A new random order on each pass [for perceptron]")->group(group);
+  option(group, "--form", arguments.form, "NAME",
+         "For pla: primal or dual [primal, or dual with a kernel]");
+  option(group, "--variant", arguments.variant, "NAME",
+         "plain or normalized; for pla also pocket or averaged [plain]");
+  command
+      .add_flag("--shuffle,!--no-shuffle", arguments.shuffle,
+                "A new random order on each pass [for perceptron]")
+      ->group(group);
   flag("--record", arguments.record, "For pla: keep and show every update");
   flag("--novikoff", arguments.novikoff, "For pla: show Novikoff's bound on the number of updates");
 }

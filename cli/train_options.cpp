@@ -26,7 +26,8 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 17> model_fl
     {"pla", "class-weight form variant record novikoff +kernel +stepwise"},
     {"perceptron", "class-weight penalty alpha l1-ratio tol +stepwise"},
     {"lms", "variant tol +stepwise"},
-    {"single-layer", "class-weight activation norm alpha probability tol max-iter warm-start +linear"},
+    {"single-layer",
+     "class-weight activation norm alpha probability tol max-iter warm-start +linear"},
 }};
 constexpr std::array<std::pair<std::string_view, std::string_view>, 6> flag_groups{{
     {"+all", "model scale weights seed"},
@@ -38,8 +39,12 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 6> flag_grou
 }};
 
 bool lists(std::string_view list, std::string_view flag) {
-  const auto has = [&](std::string_view word) { return fmt::format(" {} ", list).find(fmt::format(" {} ", word)) != std::string::npos; };
-  return has(flag) || std::any_of(flag_groups.begin(), flag_groups.end(), [&](const auto& group) { return has(group.first) && lists(group.second, flag); });
+  const auto has = [&](std::string_view word) {
+    return fmt::format(" {} ", list).find(fmt::format(" {} ", word)) != std::string::npos;
+  };
+  return has(flag) || std::any_of(flag_groups.begin(), flag_groups.end(), [&](const auto& group) {
+           return has(group.first) && lists(group.second, flag);
+         });
 }
 
 void check_flags(const TrainArguments& arguments) {
@@ -54,7 +59,8 @@ void check_flags(const TrainArguments& arguments) {
     }
     return;
   }
-  throw OptionError(fmt::format("model must be one of {}, got '{}'", fmt::join(models, ", "), arguments.model));
+  throw OptionError(
+      fmt::format("model must be one of {}, got '{}'", fmt::join(models, ", "), arguments.model));
 }
 
 template <class T, class Option>
@@ -92,11 +98,13 @@ void read_kernel(const TrainArguments& arguments, Kernel& kernel) {
   const std::string this_kernel = fmt::format("--kernel {}", name_of(kernel.type));
   std::string gamma = "scale";
   take(arguments.gamma, gamma, "--gamma", uses_gamma(kernel.type), this_kernel);
-  take(arguments.degree, kernel.degree, "--degree", kernel.type == KernelType::polynomial, this_kernel);
+  take(arguments.degree, kernel.degree, "--degree", kernel.type == KernelType::polynomial,
+       this_kernel);
   take(arguments.coef0, kernel.coef0, "--coef0", uses_coef0(kernel.type), this_kernel);
   kernel.gamma = parse<double>(gamma);
   if (!kernel.gamma && gamma != "scale" && gamma != "auto") {
-    throw OptionError(fmt::format("gamma must be a positive number, scale or auto, got '{}'", gamma));
+    throw OptionError(
+        fmt::format("gamma must be a positive number, scale or auto, got '{}'", gamma));
   }
 }
 
@@ -117,7 +125,8 @@ template <class Options>
 void read_penalty(const TrainArguments& arguments, Options& options) {
   set_named(arguments.linear.penalty, options.penalty);
   const std::string subject = fmt::format("--penalty {}", name_of(options.penalty));
-  take(arguments.linear.l1_ratio, options.l1_ratio, "--l1-ratio", options.penalty == Penalty::elastic_net, subject);
+  take(arguments.linear.l1_ratio, options.l1_ratio, "--l1-ratio",
+       options.penalty == Penalty::elastic_net, subject);
   take(arguments.linear.alpha, options.alpha, "--alpha", options.penalty != Penalty::none, subject);
   set(arguments.seed, options.seed);
 }
@@ -127,20 +136,24 @@ void read_own(const TrainArguments& arguments, LinearOptions& options) {
   read_penalty(arguments, options);
   set_named(linear.loss, options.loss);
   if (name_of(options) != arguments.model) {
-    throw OptionError(fmt::format("--loss {} does not apply to --model {}", *linear.loss, arguments.model));
+    throw OptionError(
+        fmt::format("--loss {} does not apply to --model {}", *linear.loss, arguments.model));
   }
-  if (linear.bound && (linear.alpha || arguments.c)) throw OptionError("--bound takes the place of --alpha and --C");
+  if (linear.bound && (linear.alpha || arguments.c))
+    throw OptionError("--bound takes the place of --alpha and --C");
   set(arguments.c, options.c);
   if (options.c == HUGE_VAL && options.loss == Loss::logistic) {
     options.c = 1;
     options.penalty = Penalty::none;
   }
   set(arguments.epsilon, options.epsilon);
-  take(linear.intercept_scaling, options.intercept_scaling, "-B", !linear.no_intercept, "--no-intercept");
+  take(linear.intercept_scaling, options.intercept_scaling, "-B", !linear.no_intercept,
+       "--no-intercept");
   options.bound = linear.bound;
   options.positive = linear.positive;
   if (options.penalty == Penalty::l0 && !linear.bound && !linear.alpha) {
-    throw OptionError("--model best-subset needs --bound, the most features, or --alpha, the price of each");
+    throw OptionError(
+        "--model best-subset needs --bound, the most features, or --alpha, the price of each");
   }
 }
 
@@ -151,7 +164,8 @@ void read_own(const TrainArguments& arguments, StepwiseOptions& options) {
   if (options.kernel.type != KernelType::linear) options.form = Form::dual;
   set_named(linear.form, options.form);
   set_named(linear.variant, options.variant);
-  take(arguments.cache_size, options.cache_size, "--cache-size", options.form == Form::dual, "--form primal");
+  take(arguments.cache_size, options.cache_size, "--cache-size", options.form == Form::dual,
+       "--form primal");
   set(linear.shuffle, options.shuffle);
   options.eta = linear.eta;
   options.record = linear.record;
@@ -170,7 +184,8 @@ void read_own(const TrainArguments& arguments, LayerOptions& options) {
 template <class Options>
 void read_options(const TrainArguments& arguments, Options& options) {
   read_own(arguments, options);
-  if constexpr (!std::is_same_v<Options, SvmOptions>) options.fit_intercept = !arguments.linear.no_intercept;
+  if constexpr (!std::is_same_v<Options, SvmOptions>)
+    options.fit_intercept = !arguments.linear.no_intercept;
   set(arguments.tol, options.tol);
   set(arguments.max_iterations, options.max_iterations);
   read_class_weights(arguments.class_weights, options);

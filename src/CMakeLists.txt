@@ -55,6 +55,7 @@ add_library(
   linear/options.cpp
   linear/pseudo_inverse.cpp
   linear/row_table.cpp
+  linear/running_hessian.cpp
   linear/scorer.cpp
   linear/separable.cpp
   linear/smooth_step.cpp

@@ -52,8 +52,8 @@ struct LinearParts {
   std::size_t training_rows = 0;
   std::vector<double> classes;  ///< Rising. Empty for a regression.
 
-  /// A row for each target or class. Two classes share one, which is positive for the second, except
-  /// in a layer. It is sparse only if the training data left most features unused.
+  /// A row for each target or class. Two classes share one, which is positive for the second,
+  /// except in a layer. It is sparse only if the training data left most features unused.
   Matrix weights;
   std::vector<LinearOutput> outputs;
   /// For PLA with a kernel: the samples whose kernel values take the place of the features.
@@ -90,7 +90,8 @@ class LinearModel {
   /// A label for each row, or rows × targets.
   [[nodiscard]] std::vector<double> predict(const MatrixView& x, const Execution& = {}) const;
   /// For a classifier: the place of each row's label in `parts().classes`.
-  [[nodiscard]] std::vector<std::int64_t> classify(const MatrixView& x, const Execution& = {}) const;
+  [[nodiscard]] std::vector<std::int64_t> classify(const MatrixView& x,
+                                                   const Execution& = {}) const;
 
   /// rows × outputs: w·x + b.
   [[nodiscard]] std::vector<double> decision_values(const MatrixView& x,
@@ -106,7 +107,8 @@ class LinearModel {
   /// `class_scores` changes by at most this times the change in x, both by Euclidean length.
   [[nodiscard]] double lipschitz_constant() const;
   /// For a classifier: the distance from each row to the nearest point that gets another label.
-  [[nodiscard]] std::vector<double> certified_radii(const MatrixView& x, const Execution& = {}) const;
+  [[nodiscard]] std::vector<double> certified_radii(const MatrixView& x,
+                                                    const Execution& = {}) const;
 
   /// Why the fit stopped short and what to do about it, or nothing.
   [[nodiscard]] std::optional<std::string> warning() const;
@@ -142,7 +144,8 @@ std::vector<LinearModel> fit_linear_path(const TrainingData& data, const LinearO
                                          const Execution& execution = {});
 
 /// `count` alphas that fall evenly in logarithm by the factor `range`. The first is the least at
-/// which an L1 penalty leaves no weight, one at which L0 leaves none, or one at which L2 leaves little.
+/// which an L1 penalty leaves no weight, one at which L0 leaves none, or one at which L2 leaves
+/// little.
 std::vector<double> path_alphas(const TrainingData& data, const LinearOptions& options,
                                 std::size_t count = 100, double range = 1e-3,
                                 const Execution& execution = {});

@@ -67,7 +67,8 @@ struct LinearOptions {
   bool balance_classes = false;
 
   /// The fit may stop once the objective is within a share tol² of its minimum, or tol/100 if the
-  /// loss or the penalty has a corner. Least squares that fits in memory is solved to the last digit.
+  /// loss or the penalty has a corner. Least squares that fits in memory is solved to the last
+  /// digit.
   double tol = 1e-4;
   std::uint64_t max_iterations = 1000;
   /// Orders the coordinate steps. It changes the route, not the optimum.

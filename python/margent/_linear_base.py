@@ -124,7 +124,10 @@ class BaseLinear(ModelEstimator):
     @property
     def coef_(self) -> Floats:
         """The weights, with a row for each output. The array is read-only, but can be replaced."""
-        if getattr(self._parts.method, "kernel", None) and self._parts.method.kernel.type != "linear":
+        if (
+            getattr(self._parts.method, "kernel", None)
+            and self._parts.method.kernel.type != "linear"
+        ):
             raise AttributeError("coef_ is only available when using a linear kernel")
         weights: Floats = self._shaped(self._weights())
         return weights

@@ -62,7 +62,12 @@ class PolynomialFeatures(TransformerMixin, Estimator):
         if highest == 0 and not bias:
             raise ValueError("degree 0 without include_bias leaves no feature")
         features = validate_data(self, X, accept_sparse="csr").shape[1]
-        self._shape = features, max(highest, 1), flag("interaction_only", self.interaction_only), bias
+        self._shape = (
+            features,
+            max(highest, 1),
+            flag("interaction_only", self.interaction_only),
+            bias,
+        )
         factors = _native.Polynomial(*self._shape).factors().reshape(-1, self._shape[1])
         degrees = (factors >= 0).sum(axis=1)
         self._kept = (degrees == 0) | ((degrees >= lowest) & (degrees <= highest))

@@ -42,7 +42,9 @@ def _verdict(found: _native.Separation, label_of: dict[float, Any], rows: int) -
         return Separability(True, classes, from_native(found.weights).toarray()[0], found.bias)
     weights = np.zeros(rows)
     weights[found.rows] = found.shares
-    return Separability(False, classes, point=from_native(found.point).toarray()[0], weights=weights)
+    return Separability(
+        False, classes, point=from_native(found.point).toarray()[0], weights=weights
+    )
 
 
 def separable(

@@ -61,7 +61,10 @@ nb::tuple borrow_matrix(const Matrix& matrix, nb::handle owner) {
 
 nb::tuple to_arrays(Matrix matrix) {
   const nb::tuple shape = nb::make_tuple(matrix.rows(), matrix.columns());
-  const auto copy = [&](auto array) { return matrix.is_sparse() ? nb::cast(to_array(std::vector(array.begin(), array.end()))) : nb::none(); };
+  const auto copy = [&](auto array) {
+    return matrix.is_sparse() ? nb::cast(to_array(std::vector(array.begin(), array.end())))
+                              : nb::none();
+  };
   const nb::object indices = copy(matrix.indices());
   const nb::object starts = copy(matrix.row_starts());
   return nb::make_tuple(to_array(std::move(matrix).release_values()), indices, starts, shape);

@@ -41,7 +41,8 @@ inline std::span<const double> span_of(const Vector& vector) {
 template <class T>
 nb::ndarray<nb::numpy, T> to_array(std::vector<T> values) {
   auto kept = std::make_unique<std::vector<T>>(std::move(values));
-  const nb::capsule owner(kept.get(), [](void* memory) noexcept { delete static_cast<std::vector<T>*>(memory); });
+  const nb::capsule owner(
+      kept.get(), [](void* memory) noexcept { delete static_cast<std::vector<T>*>(memory); });
   std::vector<T>& owned = *kept.release();
   return {owned.data(), {owned.size()}, owner};
 }

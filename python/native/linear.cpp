@@ -23,7 +23,9 @@ struct Answers {
   Vector weights;
   std::size_t targets;
 
-  [[nodiscard]] TrainingData with(const MatrixView& x) const { return {x, span_of(y), span_of(weights), {}, targets}; }
+  [[nodiscard]] TrainingData with(const MatrixView& x) const {
+    return {x, span_of(y), span_of(weights), {}, targets};
+  }
 };
 
 template <class Options>
@@ -84,63 +86,86 @@ void bind_linear_results(nb::module_& module) {
 }
 
 void bind_linear_fits(nb::module_& module) {
-  nb::class_<Answers>(module, "Answers").def(nb::init<Vector, Vector, std::size_t>(), "y"_a, "weights"_a.none(), "targets"_a);
+  nb::class_<Answers>(module, "Answers")
+      .def(nb::init<Vector, Vector, std::size_t>(), "y"_a, "weights"_a.none(), "targets"_a);
   module.def("linear_method_named", &linear_method_named);
   module.def(
       "fit_linear",
-      [](nb::handle x, const Answers& answers, const LinearMethod& method, std::size_t threads, nb::handle watcher,
-         const Vector& weights, const Vector& biases, const Model* earlier) {
-        return with_samples(x, threads, watcher, [&](const MatrixView& view, const Execution& execution) {
-          return Model{.linear = fit_linear(answers.with(view), method, execution,
-                                            {span_of(weights), span_of(biases), earlier != nullptr ? &earlier->linear : nullptr})};
-        });
+      [](nb::handle x, const Answers& answers, const LinearMethod& method, std::size_t threads,
+         nb::handle watcher, const Vector& weights, const Vector& biases, const Model* earlier) {
+        return with_samples(
+            x, threads, watcher, [&](const MatrixView& view, const Execution& execution) {
+              return Model{.linear = fit_linear(answers.with(view), method, execution,
+                                                {span_of(weights), span_of(biases),
+                                                 earlier != nullptr ? &earlier->linear : nullptr})};
+            });
       },
-      "x"_a, "answers"_a, "method"_a, "threads"_a, "watcher"_a.none(), "weights"_a.none(), "biases"_a.none(), "earlier"_a.none());
+      "x"_a, "answers"_a, "method"_a, "threads"_a, "watcher"_a.none(), "weights"_a.none(),
+      "biases"_a.none(), "earlier"_a.none());
   module.def(
       "continue_linear",
-      [](const Model* earlier, nb::handle x, const Answers& answers, const StepwiseOptions& options, const Vector& classes, std::size_t threads) {
-        return with_samples(x, threads, nb::none(), [&](const MatrixView& view, const Execution& execution) {
-          Model model = earlier != nullptr ? *earlier : Model();
-          const std::optional<Matrix> prepared = model.prepare(view);
-          model.linear = continue_linear(model.linear, answers.with(prepared ? prepared->view() : view), options, span_of(classes), execution);
-          return model;
-        });
+      [](const Model* earlier, nb::handle x, const Answers& answers, const StepwiseOptions& options,
+         const Vector& classes, std::size_t threads) {
+        return with_samples(
+            x, threads, nb::none(), [&](const MatrixView& view, const Execution& execution) {
+              Model model = earlier != nullptr ? *earlier : Model();
+              const std::optional<Matrix> prepared = model.prepare(view);
+              model.linear =
+                  continue_linear(model.linear, answers.with(prepared ? prepared->view() : view),
+                                  options, span_of(classes), execution);
+              return model;
+            });
       },
       "earlier"_a.none(), "x"_a, "answers"_a, "options"_a, "classes"_a.none(), "threads"_a);
-  module.def("path_alphas", [](nb::handle x, const Answers& answers, const LinearOptions& options, std::size_t count, double range, std::size_t threads) {
-    return to_array(with_samples(x, threads, nb::none(), [&](const MatrixView& view, const Execution& execution) {
-      return path_alphas(answers.with(view), options, count, range, execution);
-    }));
+  module.def("path_alphas", [](nb::handle x, const Answers& answers, const LinearOptions& options,
+                               std::size_t count, double range, std::size_t threads) {
+    return to_array(with_samples(
+        x, threads, nb::none(), [&](const MatrixView& view, const Execution& execution) {
+          return path_alphas(answers.with(view), options, count, range, execution);
+        }));
   });
-  module.def("fit_linear_path", [](nb::handle x, const Answers& answers, const LinearOptions& options, const Vector& alphas, std::size_t threads) {
-    return with_samples(x, threads, nb::none(), [&](const MatrixView& view, const Execution& execution) {
-      std::vector<Model> models;
-      for (const LinearModel& model : fit_linear_path(answers.with(view), options, span_of(alphas), execution)) models.push_back({.linear = model});
-      return models;
-    });
-  });
+  module.def("fit_linear_path",
+             [](nb::handle x, const Answers& answers, const LinearOptions& options,
+                const Vector& alphas, std::size_t threads) {
+               return with_samples(
+                   x, threads, nb::none(), [&](const MatrixView& view, const Execution& execution) {
+                     std::vector<Model> models;
+                     for (const LinearModel& model :
+                          fit_linear_path(answers.with(view), options, span_of(alphas), execution))
+                       models.push_back({.linear = model});
+                     return models;
+                   });
+             });
   module.def("separate", [](nb::handle x, const Answers& answers, std::size_t threads) {
-    return with_samples(x, threads, nb::none(), [&](const MatrixView& view, const Execution& execution) { return separate(answers.with(view), execution); });
+    return with_samples(x, threads, nb::none(),
+                        [&](const MatrixView& view, const Execution& execution) {
+                          return separate(answers.with(view), execution);
+                        });
   });
 }
 
 void bind_linear_uses(nb::module_& module) {
   module.def("classify", [](const Model& model, nb::handle x, std::size_t threads) {
-    return to_array(with_samples(x, threads, nb::none(), [&](const MatrixView& view, const Execution& execution) {
-      const std::optional<Matrix> prepared = model.prepare(view);
-      return model.linear.classify(prepared ? prepared->view() : view, execution);
-    }));
+    return to_array(with_samples(
+        x, threads, nb::none(), [&](const MatrixView& view, const Execution& execution) {
+          const std::optional<Matrix> prepared = model.prepare(view);
+          return model.linear.classify(prepared ? prepared->view() : view, execution);
+        }));
   });
   module.def("certified_radii", [](const Model& model, nb::handle x, std::size_t threads) {
-    return to_array(with_samples(x, threads, nb::none(), [&](const MatrixView& view, const Execution& execution) {
-      return model.without_steps().certified_radii(view, execution);
-    }));
+    return to_array(with_samples(x, threads, nb::none(),
+                                 [&](const MatrixView& view, const Execution& execution) {
+                                   return model.without_steps().certified_radii(view, execution);
+                                 }));
   });
-  module.def("lipschitz_constant", [](const Model& model) { return model.without_steps().lipschitz_constant(); });
+  module.def("lipschitz_constant",
+             [](const Model& model) { return model.without_steps().lipschitz_constant(); });
   module.def("with_weights", [](Model model, const Vector& weights, const Vector& biases) {
     LinearParts parts = model.linear.parts();
-    parts.weights = Matrix::dense({weights.data(), weights.data() + weights.size()}, parts.weights.rows(), parts.weights.columns());
-    for (std::size_t k = 0; k < std::min(biases.size(), parts.outputs.size()); ++k) parts.outputs[k].bias = biases(k);
+    parts.weights = Matrix::dense({weights.data(), weights.data() + weights.size()},
+                                  parts.weights.rows(), parts.weights.columns());
+    for (std::size_t k = 0; k < std::min(biases.size(), parts.outputs.size()); ++k)
+      parts.outputs[k].bias = biases(k);
     model.linear = LinearModel(std::move(parts));
     return model;
   });
@@ -150,7 +175,9 @@ void bind_linear_uses(nb::module_& module) {
       .def("terms", &Polynomial::terms)
       .def("factors", [](const Polynomial& polynomial) { return to_array(polynomial.factors()); })
       .def("apply", [](const Polynomial& polynomial, nb::handle x) {
-        return to_arrays(with_samples(x, 1, nb::none(), [&](const MatrixView& view, const Execution&) { return polynomial.apply(view); }));
+        return to_arrays(with_samples(
+            x, 1, nb::none(),
+            [&](const MatrixView& view, const Execution&) { return polynomial.apply(view); }));
       });
 }
 

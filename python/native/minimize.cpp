@@ -24,15 +24,22 @@ void copy_result(const nb::object& result, std::span<double> out) {
   std::copy_n(values.data(), std::min(values.size(), out.size()), out.begin());
 }
 
-Minimum minimize_function(nb::handle value, nb::handle gradient, nb::handle hessian, nb::handle batch_gradient,
-                          std::size_t samples, const Vector& start, const MinimizeOptions& options) {
+Minimum minimize_function(nb::handle value, nb::handle gradient, nb::handle hessian,
+                          nb::handle batch_gradient, std::size_t samples, const Vector& start,
+                          const MinimizeOptions& options) {
   using Point = Objective::Point;
-  Objective objective{.value = [value](Point x) { return nb::cast<double>(value(copy_of(x))); }, .samples = samples};
-  for (const auto& [function, field] : {std::pair{gradient, &objective.gradient}, {hessian, &objective.hessian}}) {
-    if (!function.is_none()) *field = [call = function](Point x, std::span<double> out) { copy_result(call(copy_of(x)), out); };
+  Objective objective{.value = [value](Point x) { return nb::cast<double>(value(copy_of(x))); },
+                      .samples = samples};
+  for (const auto& [function, field] :
+       {std::pair{gradient, &objective.gradient}, {hessian, &objective.hessian}}) {
+    if (!function.is_none())
+      *field = [call = function](Point x, std::span<double> out) {
+        copy_result(call(copy_of(x)), out);
+      };
   }
   if (!batch_gradient.is_none()) {
-    objective.batch_gradient = [batch_gradient](Point x, std::span<const std::uint32_t> batch, std::span<double> out) {
+    objective.batch_gradient = [batch_gradient](Point x, std::span<const std::uint32_t> batch,
+                                                std::span<double> out) {
       copy_result(batch_gradient(copy_of(x), copy_of(batch)), out);
     };
   }
@@ -63,8 +70,8 @@ void bind_minimize(nb::module_& module) {
       .def_ro("x", &Minimum::x)
       .def_ro("summary", &Minimum::summary)
       .def_ro("trace", &Minimum::trace);
-  module.def("minimize", &minimize_function, "value"_a, "gradient"_a.none(), "hessian"_a.none(), "batch_gradient"_a.none(), "samples"_a,
-             "start"_a, "options"_a);
+  module.def("minimize", &minimize_function, "value"_a, "gradient"_a.none(), "hessian"_a.none(),
+             "batch_gradient"_a.none(), "samples"_a, "start"_a, "options"_a);
 }
 
 }  // namespace margent::python

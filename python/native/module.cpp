@@ -23,16 +23,17 @@ Model fit(nb::handle x, const Vector& y, const Vector& weights,
           const std::vector<std::string>& class_names, const SvmOptions& options,
           std::size_t threads, nb::handle watcher, const Model* warm_start) {
   return with_samples(x, threads, watcher, [&](const MatrixView& view, const Execution& execution) {
-    return Model{.svm = fit_svm({view, span_of(y), span_of(weights), class_names}, options, execution,
-                                warm_start != nullptr ? &warm_start->svm : nullptr)};
+    return Model{.svm = fit_svm({view, span_of(y), span_of(weights), class_names}, options,
+                                execution, warm_start != nullptr ? &warm_start->svm : nullptr)};
   });
 }
 
 template <auto method>
 auto apply(const Model& model, nb::handle x, std::size_t threads) {
-  return to_array(with_samples(x, threads, nb::none(), [&](const MatrixView& view, const Execution& execution) {
-    return (model.*method)(view, execution);
-  }));
+  return to_array(
+      with_samples(x, threads, nb::none(), [&](const MatrixView& view, const Execution& execution) {
+        return (model.*method)(view, execution);
+      }));
 }
 
 void bind_options(nb::module_& module) {
@@ -116,10 +117,17 @@ void bind_model(nb::module_& module) {
       .def_ro("divisors", &Scaling::divisors);
   nb::class_<Model>(module, "Model")
       .def_prop_ro("parts", [](const Model& model) -> const SvmParts& { return model.svm.parts(); })
-      .def_prop_ro("linear", [](const Model& model) { return model.linear ? &model.linear.parts() : nullptr; })
+      .def_prop_ro(
+          "linear",
+          [](const Model& model) { return model.linear ? &model.linear.parts() : nullptr; })
       .def_prop_ro("features", &Model::features)
       .def_prop_ro("classes", &Model::classes)
-      .def_prop_ro("summary", [](const Model& model) { return model.visit([](const auto& learner) { return learner.parts().summary; }); }, nb::rv_policy::move)
+      .def_prop_ro(
+          "summary",
+          [](const Model& model) {
+            return model.visit([](const auto& learner) { return learner.parts().summary; });
+          },
+          nb::rv_policy::move)
       .def_prop_ro("warning", &Model::warning)
       .def_prop_ro(
           "steps", [](const Model& model) { return model.steps; }, nb::rv_policy::move)

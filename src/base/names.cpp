@@ -21,14 +21,21 @@ constexpr std::array stop_names{"converged"sv, "precision_limit"sv, "iteration_l
 constexpr std::array scaling_names{"standard"sv, "minmax"sv};
 constexpr std::array online_names{"svc"sv, "svr"sv, "knn"sv, "adaptive"sv};
 constexpr std::array policy_names{"project"sv, "newest"sv};
-constexpr std::array loss_names{"squared_hinge"sv, "hinge"sv, "crammer_singer"sv, "logistic"sv, "squared"sv, "epsilon_insensitive"sv, "squared_epsilon_insensitive"sv};
+constexpr std::array loss_names{"squared_hinge"sv,
+                                "hinge"sv,
+                                "crammer_singer"sv,
+                                "logistic"sv,
+                                "squared"sv,
+                                "epsilon_insensitive"sv,
+                                "squared_epsilon_insensitive"sv};
 constexpr std::array penalty_names{"none"sv, "l2"sv, "l1"sv, "elastic_net"sv, "l0"sv};
 constexpr std::array rule_names{"pla"sv, "perceptron"sv, "lms"sv};
 constexpr std::array form_names{"primal"sv, "dual"sv};
 constexpr std::array variant_names{"plain"sv, "normalized"sv, "pocket"sv, "averaged"sv};
 constexpr std::array activation_names{"softmax"sv, "sigmoid"sv, "tanh"sv, "relu"sv, "identity"sv};
 constexpr std::array norm_names{"spectral"sv, "frobenius"sv};
-constexpr std::array method_names{"gradient"sv, "stochastic"sv, "steepest"sv, "newton"sv, "lbfgs"sv};
+constexpr std::array method_names{"gradient"sv, "stochastic"sv, "steepest"sv, "newton"sv,
+                                  "lbfgs"sv};
 constexpr std::array stop_rule_names{"gradient"sv, "step"sv, "value"sv};
 
 }  // namespace
@@ -44,7 +51,9 @@ std::string_view name_of(Penalty value) { return penalty_names.at(static_cast<in
 std::string_view name_of(Rule value) { return rule_names.at(static_cast<int>(value)); }
 std::string_view name_of(Form value) { return form_names.at(static_cast<int>(value)); }
 std::string_view name_of(Variant value) { return variant_names.at(static_cast<int>(value)); }
-std::string_view name_of(LayerActivation value) { return activation_names.at(static_cast<int>(value)); }
+std::string_view name_of(LayerActivation value) {
+  return activation_names.at(static_cast<int>(value));
+}
 std::string_view name_of(MatrixNorm value) { return norm_names.at(static_cast<int>(value)); }
 
 KernelType kernel_type_named(std::string_view name) {
@@ -66,15 +75,33 @@ BudgetPolicy budget_policy_named(std::string_view name) {
   return enumerator_named<BudgetPolicy>("policy", policy_names, name);
 }
 
-void read_name(std::string_view name, Loss& value) { value = enumerator_named<Loss>("loss", loss_names, name); }
-void read_name(std::string_view name, Penalty& value) { value = enumerator_named<Penalty>("penalty", penalty_names, name); }
-void read_name(std::string_view name, Rule& value) { value = enumerator_named<Rule>("rule", rule_names, name); }
-void read_name(std::string_view name, Form& value) { value = enumerator_named<Form>("form", form_names, name); }
-void read_name(std::string_view name, Variant& value) { value = enumerator_named<Variant>("variant", variant_names, name); }
-void read_name(std::string_view name, LayerActivation& value) { value = enumerator_named<LayerActivation>("activation", activation_names, name); }
-void read_name(std::string_view name, MatrixNorm& value) { value = enumerator_named<MatrixNorm>("norm", norm_names, name); }
-void read_name(std::string_view name, Optimizer& value) { value = enumerator_named<Optimizer>("method", method_names, name); }
-void read_name(std::string_view name, StopRule& value) { value = enumerator_named<StopRule>("stop", stop_rule_names, name); }
+void read_name(std::string_view name, Loss& value) {
+  value = enumerator_named<Loss>("loss", loss_names, name);
+}
+void read_name(std::string_view name, Penalty& value) {
+  value = enumerator_named<Penalty>("penalty", penalty_names, name);
+}
+void read_name(std::string_view name, Rule& value) {
+  value = enumerator_named<Rule>("rule", rule_names, name);
+}
+void read_name(std::string_view name, Form& value) {
+  value = enumerator_named<Form>("form", form_names, name);
+}
+void read_name(std::string_view name, Variant& value) {
+  value = enumerator_named<Variant>("variant", variant_names, name);
+}
+void read_name(std::string_view name, LayerActivation& value) {
+  value = enumerator_named<LayerActivation>("activation", activation_names, name);
+}
+void read_name(std::string_view name, MatrixNorm& value) {
+  value = enumerator_named<MatrixNorm>("norm", norm_names, name);
+}
+void read_name(std::string_view name, Optimizer& value) {
+  value = enumerator_named<Optimizer>("method", method_names, name);
+}
+void read_name(std::string_view name, StopRule& value) {
+  value = enumerator_named<StopRule>("stop", stop_rule_names, name);
+}
 
 const char* version() { return MARGENT_VERSION; }
 

@@ -12,7 +12,8 @@ bool needs_points(const Kernel& kernel) {
 }
 
 std::size_t dense_width(const Matrix& vectors) {
-  return dense_features_for(vectors.columns(), vectors.values().size() / std::max<std::size_t>(vectors.rows(), 1));
+  return dense_features_for(vectors.columns(),
+                            vectors.values().size() / std::max<std::size_t>(vectors.rows(), 1));
 }
 
 }  // namespace
@@ -21,14 +22,18 @@ Predictor::Predictor(Model model, const PortableOps& ops)
     : model_(std::move(model)),
       kernel_(model_.kernel()),
       vectors_(model_.svm ? model_.svm.parts().support_vectors : model_.linear.parts().vectors),
-      points_(needs_points(kernel_) ? vectors_.rows() : 0, needs_points(kernel_) ? dense_width(vectors_) : 0),
+      points_(needs_points(kernel_) ? vectors_.rows() : 0,
+              needs_points(kernel_) ? dense_width(vectors_) : 0),
       metric_({kernel_}, points_.width(), 1, ops),
       rows_{std::vector<double>(model_.features())},
-      kernel_row_(round_up(model_.svm ? model_.svm.parts().support_rows.size() : vectors_.rows(), point_padding)),
-      values_(model_.svm ? model_.svm.parts().machines.size() : model_.linear.parts().outputs.size()),
+      kernel_row_(round_up(model_.svm ? model_.svm.parts().support_rows.size() : vectors_.rows(),
+                           point_padding)),
+      values_(model_.svm ? model_.svm.parts().machines.size()
+                         : model_.linear.parts().outputs.size()),
       votes_(model_.classes().size()) {
   for (const Step& step : model_.steps) {
-    if (const auto* polynomial = std::get_if<Polynomial>(&step)) rows_.emplace_back(polynomial->terms());
+    if (const auto* polynomial = std::get_if<Polynomial>(&step))
+      rows_.emplace_back(polynomial->terms());
   }
   if (model_.linear) weights_ = &model_.linear.parts().weights;
   if (model_.svm && kernel_.type == KernelType::linear) weights_ = &model_.svm.linear_weights();
@@ -69,15 +74,18 @@ void Predictor::decide_by_weights(std::span<const double> row) {
   for (std::size_t k = 0; k < values_.size(); ++k) {
     const Row w = weights.row(k, unused);
     double sum = 0;
-    for (std::size_t entry = 0; entry < w.values.size(); ++entry) sum += w.values[entry] * row[w.column(entry)];
-    values_[k] = sum + (model_.svm ? model_.svm.parts().machines[k].bias : model_.linear.parts().outputs[k].bias);
+    for (std::size_t entry = 0; entry < w.values.size(); ++entry)
+      sum += w.values[entry] * row[w.column(entry)];
+    values_[k] = sum + (model_.svm ? model_.svm.parts().machines[k].bias
+                                   : model_.linear.parts().outputs[k].bias);
   }
 }
 
 bool Predictor::fill_kernel_row() {
   if (!needs_points(kernel_)) {
     const std::vector<Index>& support = model_.svm.parts().support_rows;
-    std::transform(support.begin(), support.end(), kernel_row_.begin(), [&](Index row) { return rows_.back()[row]; });
+    std::transform(support.begin(), support.end(), kernel_row_.begin(),
+                   [&](Index row) { return rows_.back()[row]; });
     return true;
   }
   point_.assign({rows_.back()});
@@ -107,7 +115,8 @@ bool Predictor::decide(std::span<const double> x) {
 }
 
 double Predictor::prediction() {
-  if (model_.svm && model_.svm.parts().options.type == SvmType::one_class) return values_[0] >= 0 ? 1 : -1;
+  if (model_.svm && model_.svm.parts().options.type == SvmType::one_class)
+    return values_[0] >= 0 ? 1 : -1;
   const std::size_t classes = votes_.size();
   if (classes == 0) return values_[0];
   if (model_.linear) return model_.classes()[winner(values_.data(), values_.size())];

@@ -15,7 +15,8 @@ namespace margent::HWY_NAMESPACE {
 template <class T>
 constexpr std::size_t gram_columns = 3 * lanes<T>;
 template <class T>
-constexpr std::size_t gram_height = sizeof(T) * lanes<T> == 64 ? 8 : std::clamp<std::size_t>(lanes<T>, 3, 4);
+constexpr std::size_t gram_height =
+    sizeof(T) * lanes<T> == 64 ? 8 : std::clamp<std::size_t>(lanes<T>, 3, 4);
 
 template <class T>
 void pack_gram(const RowList& x, const GramPacking& packing, T* HWY_RESTRICT panels) {

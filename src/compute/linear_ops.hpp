@@ -88,6 +88,9 @@ struct LinearOps {
   void (*add_moments)(const RowList&, const double* weights, const double* origin, double* sums,
                       double* squares);
 
+  /// Σ x[j] w[j] for a sparse row.
+  double (*sparse_dot)(const Row& x, const double* w);
+
   GramOps<float> float_gram;
   GramOps<double> double_gram;
 
@@ -98,24 +101,19 @@ struct LinearOps {
   void (*exponentiate)(double* x, std::size_t count);
 };
 
-/// Σ x[j] w[j] for a sparse row.
-inline double sparse_dot(const Row& x, const double* w) {
-  const double* values = x.values.data();
-  const std::size_t count = x.values.size();
-  double even = 0;
-  double odd = 0;
-  for (std::size_t i = 0; i + 1 < count; i += 2) {
-    even += values[i] * w[x.columns[i]];
-    odd += values[i + 1] * w[x.columns[i + 1]];
-  }
-  if (count % 2 != 0) even += values[count - 1] * w[x.columns[count - 1]];
-  return even + odd;
-}
-
 /// w += factor × x for a sparse row.
 inline void sparse_add(double factor, const Row& x, double* w) {
-#pragma GCC unroll 2
-  for (std::size_t i = 0; i < x.values.size(); ++i) w[x.columns[i]] += factor * x.values[i];
+  // Reading two before writing either spares the processor from guessing whether they overlap.
+  const double* values = x.values.data();
+  const std::size_t count = x.values.size();
+  for (std::size_t i = 0; i + 1 < count; i += 2) {
+    double* first = w + x.columns[i];
+    double* second = w + x.columns[i + 1];
+    const double sum = *first + factor * values[i];
+    *second += factor * values[i + 1];
+    *first = sum;
+  }
+  if (count % 2 != 0) w[x.columns[count - 1]] += factor * values[count - 1];
 }
 
 }  // namespace margent

@@ -71,8 +71,8 @@ inline Along logistic_losses(const RowLosses& losses, const double* z, const dou
     const auto gain = hn::LoadU(d, losses.gains + i);
     const auto sign = hn::LoadU(d, losses.targets + i);
     const auto margin = hn::Mul(sign, at);
-    const auto odds = exp2<double, Arithmetic::fast>(
-        hn::Mul(hn::Abs(margin), hn::Set(d, -std::numbers::log2e)));
+    const auto odds =
+        exp2<double, Arithmetic::fast>(hn::Mul(hn::Abs(margin), hn::Set(d, -std::numbers::log2e)));
     const auto likelier = hn::Div(one, hn::Add(one, odds));
     const auto rarer = hn::Mul(odds, likelier);
     const auto wrong = hn::IfThenElse(hn::Lt(margin, hn::Zero(d)), likelier, rarer);
@@ -84,9 +84,9 @@ inline Along logistic_losses(const RowLosses& losses, const double* z, const dou
 inline void exponentiate(double* x, std::size_t count) {
   const Tag<double> d;
   const auto apply = [&](double* at) HWY_ATTR {
-    hn::StoreU(exp2<double, Arithmetic::fast>(
-                   hn::Mul(hn::LoadU(d, at), hn::Set(d, std::numbers::log2e))),
-               d, at);
+    hn::StoreU(
+        exp2<double, Arithmetic::fast>(hn::Mul(hn::LoadU(d, at), hn::Set(d, std::numbers::log2e))),
+        d, at);
   };
   const std::size_t whole = count - count % lanes<double>;
   for (std::size_t i = 0; i < whole; i += lanes<double>) apply(x + i);

@@ -52,8 +52,9 @@ constexpr ArrayOps array_ops{max_difference, find_above, dot<arithmetic>, add_sc
 template <class T>
 constexpr GramOps<T> gram_ops{gram_columns<T>, pack_gram<T>, add_gram_panel<T>};
 
-constexpr LinearOps linear_ops{multiply,         accumulate,  add_moments,     gram_ops<float>,
-                               gram_ops<double>, ramp_losses, logistic_losses, exponentiate};
+constexpr LinearOps linear_ops{multiply,    accumulate,      add_moments,
+                               sparse_dot,  gram_ops<float>, gram_ops<double>,
+                               ramp_losses, logistic_losses, exponentiate};
 
 static_assert(gram_padding % gram_columns<float> == 0 && loss_padding % lanes<double> == 0);
 static_assert(point_padding % panel_columns<double> == 0);

@@ -102,7 +102,7 @@ struct Ops : ArrayOps {
 
   /// x·w.
   [[nodiscard]] double row_dot(const Row& x, const double* w) const {
-    return x.dense ? dot(x.values.data(), w, x.values.size()) : sparse_dot(x, w);
+    return x.dense ? dot(x.values.data(), w, x.values.size()) : linear.sparse_dot(x, w);
   }
 
   /// w += factor × x.

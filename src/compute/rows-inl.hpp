@@ -33,7 +33,8 @@ HWY_INLINE void outer_tile(D d, std::size_t depth, Left left, Right right, Finis
     }
   }
 #pragma GCC unroll 24
-  for (std::size_t i = 0; i < height * vectors; ++i) finish(i / vectors, i % vectors * step, sums[i]);
+  for (std::size_t i = 0; i < height * vectors; ++i)
+    finish(i / vectors, i % vectors * step, sums[i]);
 }
 
 /// `outer_tile` over all the outputs, up to three vectors at a time.
@@ -63,6 +64,58 @@ HWY_INLINE std::array<const double*, count> row_group(const RowList& x, std::siz
   return rows;
 }
 
+/// Single loads beat the gather instruction on most processors.
+template <class D>
+HWY_INLINE hn::Vec<D> load_scattered(D d, const double* w, const std::int32_t* columns) {
+  constexpr std::size_t count = hn::MaxLanes(D());
+  if constexpr (count == 1) {
+    return hn::Set(d, w[columns[0]]);
+  } else {
+#if HWY_TARGET != HWY_SCALAR
+    if constexpr (count == 2) {
+      return hn::InterleaveLower(d, hn::Set(d, w[columns[0]]), hn::Set(d, w[columns[1]]));
+    } else {
+      const hn::Half<D> half;
+      return hn::Combine(d, load_scattered(half, w, columns + count / 2),
+                         load_scattered(half, w, columns));
+    }
+#endif
+  }
+}
+
+/// The last vector overlaps the one before, so a row's length decides only one branch.
+HWY_INLINE double scattered_dot(const double* values, const std::int32_t* columns,
+                                std::size_t count, const double* w) {
+  const RowTag d;
+  if (count < row_lanes) {
+    double sum = 0;
+    for (std::size_t i = 0; i < count; ++i) sum += values[i] * w[columns[i]];
+    return sum;
+  }
+  alignas(32) static constexpr double kept[] = {0, 0, 0, 1, 1, 1, 1};
+  const std::size_t last = count - row_lanes;
+  const auto tail = hn::Mul(hn::LoadU(d, values + last),
+                            hn::LoadU(d, kept + 4 - row_lanes + (count - 1) % row_lanes));
+  auto sums = hn::Mul(tail, load_scattered(d, w, columns + last));
+  for (std::size_t i = 0; i < last; i += row_lanes) {
+    sums = hn::MulAdd(hn::LoadU(d, values + i), load_scattered(d, w, columns + i), sums);
+  }
+  return hn::GetLane(hn::SumOfLanes(d, sums));
+}
+
+inline double sparse_dot(const Row& x, const double* w) {
+  return scattered_dot(x.values.data(), x.columns, x.values.size(), w);
+}
+
+inline void multiply_sparse(const RowList x, const double* w, double offset,
+                            double* HWY_RESTRICT out) {
+  for (const Index row : x.rows) {
+    const std::int64_t first = x.starts[row];
+    *out++ =
+        offset + scattered_dot(x.values + first, x.columns + first, x.starts[row + 1] - first, w);
+  }
+}
+
 inline void multiply_dense(const RowList& x, const double* w, double offset, double* out) {
   const RowTag d;
   const std::size_t whole = x.width - x.width % row_lanes;
@@ -82,7 +135,8 @@ inline void multiply_dense(const RowList& x, const double* w, double offset, dou
     }
 #pragma GCC unroll 4
     for (std::size_t r = 0; r < 4; ++r) {
-      out[std::min(first + r, x.rows.size() - 1)] = rest[r] + hn::GetLane(hn::SumOfLanes(d, sums[r]));
+      out[std::min(first + r, x.rows.size() - 1)] =
+          rest[r] + hn::GetLane(hn::SumOfLanes(d, sums[r]));
     }
   }
 }
@@ -91,11 +145,10 @@ inline void multiply(const RowList& x, const double* weights, const double* offs
                      std::size_t outputs, double* out) {
   const RowTag d;
   const std::size_t count = x.rows.size();
-  if (outputs == 1 && x.starts == nullptr) return multiply_dense(x, weights, offsets[0], out);
-  for (std::size_t i = 0; outputs == 1 && i < count; ++i) {
-    out[i] = offsets[0] + sparse_dot(x.row(i), weights);
-  }
-  for (std::size_t i = 0; outputs > 1 && i < count; i += x.starts == nullptr ? 4 : 1) {
+  if (outputs == 1)
+    return x.starts == nullptr ? multiply_dense(x, weights, offsets[0], out)
+                               : multiply_sparse(x, weights, offsets[0], out);
+  for (std::size_t i = 0; i < count; i += x.starts == nullptr ? 4 : 1) {
     const auto store = [&](std::size_t r, std::size_t k, RowVec sums) HWY_ATTR {
       hn::StoreU(hn::Add(sums, hn::LoadU(d, offsets + k)), d,
                  out + std::min(i + r, count - 1) * outputs + k);
@@ -123,7 +176,8 @@ HWY_INLINE void down_columns(const RowList& x, const double* factors, Add add) {
     const auto rows = row_group<group>(x, first);
     std::array<double, group> own{};
 #pragma GCC unroll 8
-    for (std::size_t r = 0; r < group; ++r) own[r] = first + r < x.rows.size() ? factors[first + r] : 0;
+    for (std::size_t r = 0; r < group; ++r)
+      own[r] = first + r < x.rows.size() ? factors[first + r] : 0;
     for (std::size_t j = 0; j < whole; j += row_lanes) add(RowTag(), rows, own, j);
     for (std::size_t j = whole; j < x.width; ++j) add(hn::CappedTag<double, 1>(), rows, own, j);
   }
@@ -160,32 +214,36 @@ inline void accumulate(const RowList& x, const double* factors, std::size_t outp
                        double* HWY_RESTRICT sums) {
   if (outputs > 1) return accumulate_outputs(x, factors, outputs, sums);
   if (x.starts != nullptr) {
-    for (std::size_t i = 0; i < x.rows.size(); ++i) sparse_add(factors[i], x.row(i), sums);
+    const RowList own = x;
+    for (std::size_t i = 0; i < own.rows.size(); ++i) sparse_add(factors[i], own.row(i), sums);
     return;
   }
-  down_columns<8>(x, factors, [&](auto d, const auto& rows, const auto& own, std::size_t j) HWY_ATTR {
-    auto sum = hn::Zero(d);
+  down_columns<8>(x, factors,
+                  [&](auto d, const auto& rows, const auto& own, std::size_t j) HWY_ATTR {
+                    auto sum = hn::Zero(d);
 #pragma GCC unroll 8
-    for (std::size_t r = 0; r < 8; ++r) sum = hn::MulAdd(hn::Set(d, own[r]), hn::LoadU(d, rows[r] + j), sum);
-    hn::StoreU(hn::Add(sum, hn::LoadU(d, sums + j)), d, sums + j);
-  });
+                    for (std::size_t r = 0; r < 8; ++r)
+                      sum = hn::MulAdd(hn::Set(d, own[r]), hn::LoadU(d, rows[r] + j), sum);
+                    hn::StoreU(hn::Add(sum, hn::LoadU(d, sums + j)), d, sums + j);
+                  });
 }
 
 inline void add_moments(const RowList& x, const double* weights, const double* origin,
                         double* HWY_RESTRICT sums, double* HWY_RESTRICT squares) {
-  down_columns<4>(x, weights, [&](auto d, const auto& rows, const auto& own, std::size_t j) HWY_ATTR {
-    auto sum = hn::Zero(d);
-    auto square = hn::Zero(d);
+  down_columns<4>(
+      x, weights, [&](auto d, const auto& rows, const auto& own, std::size_t j) HWY_ATTR {
+        auto sum = hn::Zero(d);
+        auto square = hn::Zero(d);
 #pragma GCC unroll 4
-    for (std::size_t r = 0; r < 4; ++r) {
-      const auto deviation = hn::Sub(hn::LoadU(d, rows[r] + j), hn::LoadU(d, origin + j));
-      const auto weighted = hn::Mul(deviation, hn::Set(d, own[r]));
-      sum = hn::Add(sum, weighted);
-      square = hn::MulAdd(weighted, deviation, square);
-    }
-    hn::StoreU(hn::Add(sum, hn::LoadU(d, sums + j)), d, sums + j);
-    hn::StoreU(hn::Add(square, hn::LoadU(d, squares + j)), d, squares + j);
-  });
+        for (std::size_t r = 0; r < 4; ++r) {
+          const auto deviation = hn::Sub(hn::LoadU(d, rows[r] + j), hn::LoadU(d, origin + j));
+          const auto weighted = hn::Mul(deviation, hn::Set(d, own[r]));
+          sum = hn::Add(sum, weighted);
+          square = hn::MulAdd(weighted, deviation, square);
+        }
+        hn::StoreU(hn::Add(sum, hn::LoadU(d, sums + j)), d, sums + j);
+        hn::StoreU(hn::Add(square, hn::LoadU(d, squares + j)), d, squares + j);
+      });
 }
 
 }  // namespace margent::HWY_NAMESPACE

@@ -8,10 +8,19 @@
 namespace margent {
 namespace {
 
+/// As `std::lower_bound`. Counting a few labels takes no branch that could be mispredicted.
+std::size_t place_among(const std::vector<double>& labels, double label) {
+  if (labels.size() > 32)
+    return std::lower_bound(labels.begin(), labels.end(), label) - labels.begin();
+  std::size_t place = 0;
+  for (const double other : labels) place += static_cast<std::size_t>(other < label);
+  return place;
+}
+
 std::vector<double> distinct_labels(std::span<const double> y) {
   std::vector<double> labels;
   for (std::size_t row = 0; row < y.size(); ++row) {
-    const auto place = std::lower_bound(labels.begin(), labels.end(), y[row]);
+    const auto place = labels.begin() + static_cast<std::ptrdiff_t>(place_among(labels, y[row]));
     if (place != labels.end() && *place == y[row]) continue;
     if (y[row] != std::trunc(y[row])) {
       throw DataError(row, message("a classifier needs whole-number labels, got ", y[row],
@@ -55,9 +64,7 @@ Classes find_classes(std::span<const double> y, std::span<double> weights,
   if (count < 2) {
     throw DataError("a classifier needs at least two classes, but the labels have only one class");
   }
-  const auto class_of = [&](double label) -> std::size_t {
-    return std::lower_bound(labels.begin(), labels.end(), label) - labels.begin();
-  };
+  const auto class_of = [&](double label) -> std::size_t { return place_among(labels, label); };
 
   Classes classes{labels, std::vector<std::vector<Index>>(count), std::vector<double>(count, 1),
                   std::vector<double>(count)};

@@ -29,7 +29,8 @@ bool check_structure(const Column* indices, std::size_t entries, const Start* st
       throw DataError(row,
                       message("a sparse row spans entries ", begin, " to ", end, " of ", entries));
     }
-    if (begin > starts[0] && end > begin) allowed_falls += indices[begin] <= indices[begin - 1] ? 1 : 0;
+    if (begin > starts[0] && end > begin)
+      allowed_falls += indices[begin] <= indices[begin - 1] ? 1 : 0;
   }
   if (rows == 0 || starts[rows] == starts[0]) return true;
   const Column* first = indices + starts[0];
@@ -38,7 +39,8 @@ bool check_structure(const Column* indices, std::size_t entries, const Start* st
   const auto outside = [&](Column column) { return column < 0 || column > highest; };
   std::size_t falls = 0;
   Column signs = outside(*first) ? -1 : 0;
-  for (const Column* block = first + 1; block < last; block += std::min<std::ptrdiff_t>(last - block, 1 << 20)) {
+  for (const Column* block = first + 1; block < last;
+       block += std::min<std::ptrdiff_t>(last - block, 1 << 20)) {
     Column own_falls = 0;
     for (std::ptrdiff_t i = 0; i < std::min<std::ptrdiff_t>(last - block, 1 << 20); ++i) {
       own_falls += block[i] <= block[i - 1] ? 1 : 0;

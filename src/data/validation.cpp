@@ -119,11 +119,15 @@ void check_training_data(const TrainingData& data, std::string_view what, bool s
   const std::size_t rows = data.x.rows();
   if (rows == 0) throw DataError("there are no samples to train on");
   if (data.x.columns() == 0) throw DataError("the samples have no features");
-  if (data.targets != 1 && (!several_targets || data.targets == 0 || data.y.size() / rows != data.targets)) {
-    throw DataError(message("only a linear regression takes several targets, each with a value for every row, got ", data.targets, " with ", data.y.size(), " values"));
+  if (data.targets != 1 &&
+      (!several_targets || data.targets == 0 || data.y.size() / rows != data.targets)) {
+    throw DataError(message(
+        "only a linear regression takes several targets, each with a value for every row, got ",
+        data.targets, " with ", data.y.size(), " values"));
   }
   for (std::size_t k = 0; !what.empty() && k < data.targets; ++k) {
-    check_column(data.y.subspan(k * rows, k + 1 < data.targets ? rows : std::dynamic_extent), rows, what);
+    check_column(data.y.subspan(k * rows, k + 1 < data.targets ? rows : std::dynamic_extent), rows,
+                 what);
   }
   check_weights(data.weights, rows);
 }

@@ -19,7 +19,9 @@ std::optional<T> optional_from(const Json& json) {
 }
 
 /// JSON has no infinity, and writes it as null.
-inline double number_from(const Json& json) { return optional_from<double>(json).value_or(HUGE_VAL); }
+inline double number_from(const Json& json) {
+  return optional_from<double>(json).value_or(HUGE_VAL);
+}
 
 inline Json describe(const FitSummary& summary) {
   return {{"reason", name_of(summary.reason)},

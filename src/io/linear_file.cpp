@@ -15,7 +15,10 @@ Json field_json(const T& value) {
 }
 Json field_json(const std::optional<double>& value) { return or_null(value); }
 Json field_json(const Kernel& kernel) {
-  return {{"type", name_of(kernel.type)}, {"gamma", or_null(kernel.gamma)}, {"degree", kernel.degree}, {"coef0", kernel.coef0}};
+  return {{"type", name_of(kernel.type)},
+          {"gamma", or_null(kernel.gamma)},
+          {"degree", kernel.degree},
+          {"coef0", kernel.coef0}};
 }
 
 template <class T>
@@ -26,18 +29,24 @@ void read_field(const Json& json, T& value) {
     json.get_to(value);
   }
 }
-void read_field(const Json& json, std::optional<double>& value) { value = optional_from<double>(json); }
+void read_field(const Json& json, std::optional<double>& value) {
+  value = optional_from<double>(json);
+}
 void read_field(const Json& json, Kernel& kernel) {
-  kernel = {kernel_type_named(json.at("type").get<std::string>()), optional_from<double>(json.at("gamma")), json.at("degree"), json.at("coef0")};
+  kernel = {kernel_type_named(json.at("type").get<std::string>()),
+            optional_from<double>(json.at("gamma")), json.at("degree"), json.at("coef0")};
 }
 
 LinearMethod method_from(const Json& json) {
   const auto name = json.at("model").get<std::string>();
   std::optional<LinearMethod> method = linear_method_named(name);
-  if (!method) throw DataError(message("this margent does not know the model '", name, "'; upgrade margent"));
+  if (!method)
+    throw DataError(message("this margent does not know the model '", name, "'; upgrade margent"));
   std::visit(
       [&]<class Options>(Options& options) {
-        for_each_field<Options>([&](const char* field, auto member) { read_field(json.at("options").at(field), options.*member); });
+        for_each_field<Options>([&](const char* field, auto member) {
+          read_field(json.at("options").at(field), options.*member);
+        });
       },
       *method);
   return *method;
@@ -53,18 +62,26 @@ Json describe_output(const LinearOutput& output, ContainerWriter& writer) {
             {"updated_rows", writer.add(output.updated_rows)},
             {"path", writer.add(output.path)}};
   if (const auto& novikoff = output.novikoff) {
-    json["novikoff"] = {{"radius", novikoff->radius}, {"margin", novikoff->margin}, {"bound", novikoff->bound}};
+    json["novikoff"] = {
+        {"radius", novikoff->radius}, {"margin", novikoff->margin}, {"bound", novikoff->bound}};
   }
   return json;
 }
 
 LinearOutput output_from(const Json& json, ContainerReader& reader) {
-  LinearOutput output{json.at("bias"), summary_from(json.at("summary")), json.at("alpha"), json.at("updates"), json.at("mistakes"),
-                      reader.array<double>(json.at("votes")), std::nullopt,
-                      reader.array<std::uint32_t>(json.at("updated_rows")), reader.array<double>(json.at("path"))};
+  LinearOutput output{json.at("bias"),
+                      summary_from(json.at("summary")),
+                      json.at("alpha"),
+                      json.at("updates"),
+                      json.at("mistakes"),
+                      reader.array<double>(json.at("votes")),
+                      std::nullopt,
+                      reader.array<std::uint32_t>(json.at("updated_rows")),
+                      reader.array<double>(json.at("path"))};
   if (json.contains("novikoff")) {
     const Json& novikoff = json["novikoff"];
-    output.novikoff = Novikoff{novikoff.at("radius"), novikoff.at("margin"), number_from(novikoff.at("bound"))};
+    output.novikoff =
+        Novikoff{novikoff.at("radius"), novikoff.at("margin"), number_from(novikoff.at("bound"))};
   }
   return output;
 }
@@ -85,10 +102,13 @@ Json describe(const LinearParts& parts, ContainerWriter& writer) {
             {"rank", or_null(parts.rank)}};
   std::visit(
       [&]<class Options>(const Options& options) {
-        for_each_field<Options>([&](const char* field, auto member) { json["options"][field] = field_json(options.*member); });
+        for_each_field<Options>([&](const char* field, auto member) {
+          json["options"][field] = field_json(options.*member);
+        });
       },
       parts.method);
-  for (const LinearOutput& output : parts.outputs) json["outputs"].push_back(describe_output(output, writer));
+  for (const LinearOutput& output : parts.outputs)
+    json["outputs"].push_back(describe_output(output, writer));
   return json;
 }
 
@@ -104,7 +124,8 @@ LinearModel linear_from(const Json& json, ContainerReader& reader) {
   json.at("visits").get_to(parts.visits);
   parts.longest_row = number_from(json.at("longest_row"));
   parts.rank = optional_from<std::size_t>(json.at("rank"));
-  for (const Json& output : json.at("outputs")) parts.outputs.push_back(output_from(output, reader));
+  for (const Json& output : json.at("outputs"))
+    parts.outputs.push_back(output_from(output, reader));
   return LinearModel(std::move(parts));
 }
 

@@ -137,7 +137,8 @@ Json describe(const Polynomial& polynomial, ContainerWriter& /*writer*/) {
 
 Step step_from(const Json& json, ContainerReader& reader) {
   if (json.at("kind") == "polynomial") {
-    return Polynomial{json.at("columns"), json.at("degree"), json.at("interactions_only"), json.at("constant")};
+    return Polynomial{json.at("columns"), json.at("degree"), json.at("interactions_only"),
+                      json.at("constant")};
   }
   expect_kind(json, "scaling");
   Scaling scaling{scaling_type_named(json.at("type").get<std::string>()), json.at("columns"),
@@ -159,7 +160,8 @@ void check_widths(const Model& model) {
     }
   }
   if (!fits || width != model.visit([](const auto& learner) { return learner.parts().features; })) {
-    throw DataError("the model is not valid: it needs one learner, which takes what its steps give");
+    throw DataError(
+        "the model is not valid: it needs one learner, which takes what its steps give");
   }
 }
 
@@ -188,7 +190,8 @@ std::string to_bytes(const Model& model) {
     json["steps"].push_back(
         std::visit([&](const auto& kind) { return describe(kind, writer); }, step));
   }
-  json["learner"] = model.visit([&](const auto& learner) { return describe(learner.parts(), writer); });
+  json["learner"] =
+      model.visit([&](const auto& learner) { return describe(learner.parts(), writer); });
   return writer.finish(json);
 }
 
@@ -197,7 +200,8 @@ Model model_from_bytes(std::string_view bytes) {
     ContainerReader reader(bytes);
     const Json& json = reader.description();
     const Json& learner = json.at("learner");
-    Model model = learner.at("kind") == "linear" ? Model{.linear = linear_from(learner, reader)} : Model{.svm = svm_from(learner, reader)};
+    Model model = learner.at("kind") == "linear" ? Model{.linear = linear_from(learner, reader)}
+                                                 : Model{.svm = svm_from(learner, reader)};
     for (const Json& step : json.at("steps")) model.steps.push_back(step_from(step, reader));
     json.at("class_names").get_to(model.class_names);
     json.at("feature_names").get_to(model.feature_names);

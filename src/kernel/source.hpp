@@ -66,7 +66,8 @@ std::unique_ptr<KernelSource> make_precomputed_source(const MatrixView& gram, Ex
 
 /// Checks the samples, gives `kernel` its gamma if it has none, and makes whichever of those two
 /// suits it. `shift_invariant` is as for `packer`, which the first kind of source needs.
-std::unique_ptr<KernelSource> prepare_kernel(const TrainingData& data, Indices rows, bool shift_invariant, Kernel& kernel,
+std::unique_ptr<KernelSource> prepare_kernel(const TrainingData& data, Indices rows,
+                                             bool shift_invariant, Kernel& kernel,
                                              std::optional<Packer>& packer, Executor& executor);
 
 }  // namespace margent

@@ -28,7 +28,9 @@ inline void activate(LayerActivation activation, std::span<double> z) {
 
 /// The most that it stretches a change in z.
 constexpr double steepness(LayerActivation activation) {
-  return activation == LayerActivation::softmax ? 0.5 : activation == LayerActivation::sigmoid ? 0.25 : 1;
+  return activation == LayerActivation::softmax   ? 0.5
+         : activation == LayerActivation::sigmoid ? 0.25
+                                                  : 1;
 }
 
 }  // namespace margent

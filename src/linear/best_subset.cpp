@@ -15,7 +15,8 @@ class BestSubset::Greedy {
 
   void run(double price, std::size_t limit) {
     for (bool changed = true; changed;) {
-      while (chosen.size() < limit && add_best(price, std::nullopt)) {}
+      while (chosen.size() < limit && add_best(price, std::nullopt)) {
+      }
       changed = false;
       for (std::size_t count = chosen.size(); count > 0; --count) {
         const Index leaving = remove_first();
@@ -42,14 +43,16 @@ class BestSubset::Greedy {
     std::optional<Index> best;
     for (Index j = 0; j < left_.size(); ++j) {
       if (!(left_[j] > 1e-11 * data_.diagonal_[j]) || data_.diagonal_[j] == 0) continue;
-      const double gain = shared_[j] * shared_[j] / left_[j] * (j == incumbent ? 1 + 1e-6 : 1) + (j == incumbent ? slack / 2 : 0);
+      const double gain = shared_[j] * shared_[j] / left_[j] * (j == incumbent ? 1 + 1e-6 : 1) +
+                          (j == incumbent ? slack / 2 : 0);
       if (gain > most) best = j;
       most = std::max(most, gain);
     }
     if (!best) return false;
     Vector row = best == incumbent ? spare_ : data_.products_of(*best);
     if (best != incumbent) {
-      for (const Vector& above : rows_) ops_.add_scaled(-above[*best], above.data(), row.data(), row.size());
+      for (const Vector& above : rows_)
+        ops_.add_scaled(-above[*best], above.data(), row.data(), row.size());
       for (double& entry : row) entry /= std::sqrt(left_[*best]);
     }
     count_row(row, -1);
@@ -67,7 +70,8 @@ class BestSubset::Greedy {
       Vector& above = rows_[i];
       Vector& below = rows_[i + 1];
       const double length = std::hypot(above[chosen[i]], below[chosen[i]]);
-      rotate_rows(above[chosen[i]] / length, below[chosen[i]] / length, above.data(), below.data(), above.size());
+      rotate_rows(above[chosen[i]] / length, below[chosen[i]] / length, above.data(), below.data(),
+                  above.size());
     }
     spare_ = std::move(rows_.back());
     rows_.pop_back();
@@ -84,21 +88,27 @@ class BestSubset::Greedy {
   Vector shared_;
 };
 
-/// Branch and bound. A node is a list of features whose factor, with the targets as its last column,
-/// gives the error of every prefix. Each child leaves one out, and can do no better than the list.
+/// Branch and bound. A node is a list of features whose factor, with the targets as its last
+/// column, gives the error of every prefix. Each child leaves one out, and can do no better than
+/// the list.
 class BestSubset::Exhaustive {
  public:
   Exhaustive(const BestSubset& data, const Greedy& greedy, double price, std::size_t limit)
-      : chosen(greedy.chosen), executor_(data.design_.executor()), price_(price), limit_(limit),
+      : chosen(greedy.chosen),
+        executor_(data.design_.executor()),
+        price_(price),
+        limit_(limit),
         // Only a gain beyond rounding replaces the greedy answer.
-        best_(greedy.squared_error() + price * static_cast<double>(chosen.size()) - 1e-13 * data.with_targets_.back()) {
+        best_(greedy.squared_error() + price * static_cast<double>(chosen.size()) -
+              1e-13 * data.with_targets_.back()) {
     // The bounds bite early if the useful features come first.
     Greedy ranking(data);
     ranking.run(0, data.diagonal_.size());
     std::vector<Index> order = greedy.chosen;
     for (const std::vector<Index>& more : {ranking.chosen, first_indices(data.diagonal_.size())}) {
       for (const Index j : more) {
-        if (data.diagonal_[j] > 0 && std::find(order.begin(), order.end(), j) == order.end()) order.push_back(j);
+        if (data.diagonal_[j] > 0 && std::find(order.begin(), order.end(), j) == order.end())
+          order.push_back(j);
       }
     }
     while (levels_.size() <= order.size()) levels_.emplace_back(order.size() + 1, executor_);
@@ -109,7 +119,8 @@ class BestSubset::Exhaustive {
       root.at(i, order.size()) = products.back();
     }
     root.at(order.size(), order.size()) = data.with_targets_.back();
-    for (std::size_t i = 0; i < root.size(); ++i) root.at(i, i) *= 1 + 1e-12;  // Dependent columns need a pivot.
+    for (std::size_t i = 0; i < root.size(); ++i)
+      root.at(i, i) *= 1 + 1e-12;  // Dependent columns need a pivot.
     if (best_ > 0 && root.factor(0) > 0) search(order, 0, 0);
   }
 
@@ -134,7 +145,8 @@ class BestSubset::Exhaustive {
       }
       error += factor.at(size - 1 - fixed, last) * factor.at(size - 1 - fixed, last);
     }
-    for (std::size_t out = std::min(limit_, list.size() - 1); out-- > fixed && nodes < most_nodes;) {
+    for (std::size_t out = std::min(limit_, list.size() - 1);
+         out-- > fixed && nodes < most_nodes;) {
       if (least + price_ * static_cast<double>(out + 1) >= best_) continue;
       Square& child = levels_[depth + 1];
       child.resize(list.size() + 1 - out);
@@ -169,9 +181,11 @@ BestSubset::BestSubset(const Training& training, const LinearTask& task)
   }
   with_targets_ = design_.accumulate(task.rows, pulls.data(), 1);
   with_targets_.back() = squares;
-  for (std::size_t j = 0; j < design_.width(); ++j) diagonal_.push_back(total * design_.squares()[j]);
+  for (std::size_t j = 0; j < design_.width(); ++j)
+    diagonal_.push_back(total * design_.squares()[j]);
   if (design_.width() <= 1000) {
-    gram_.emplace(gram_of(design_, task.rows, task.costs, first_indices(design_.width()), Precision::full));
+    gram_.emplace(
+        gram_of(design_, task.rows, task.costs, first_indices(design_.width()), Precision::full));
     gram_->mirror();
   }
 }
@@ -182,9 +196,10 @@ Vector BestSubset::products_of(Index column) const {
     std::copy_n(gram_->row(column), products.size(), products.begin());
   } else {
     products[column] = 1;
-    products = design_.sweep(task_.rows, products.data(), 1, [&](std::size_t first, std::size_t count, double* values) {
-      std::transform(values, values + count, &task_.costs[first], values, std::multiplies());
-    });
+    products = design_.sweep(
+        task_.rows, products.data(), 1, [&](std::size_t first, std::size_t count, double* values) {
+          std::transform(values, values + count, &task_.costs[first], values, std::multiplies());
+        });
   }
   products.back() = with_targets_[column];
   return products;
@@ -196,7 +211,9 @@ Fitted BestSubset::fit_on(std::vector<Index> columns) const {
   Fitted fitted({Vector(design_.width()), mean_target(design_, task_.targets, task_.costs)},
                 {.iterations = 1, .objective = with_targets_.back() / 2});
   if (columns.empty()) return fitted;
-  const Matrix kept = keep_columns(training_.data().x, design_.features().empty() ? columns : gather(design_.features(), columns));
+  const Matrix kept =
+      keep_columns(training_.data().x,
+                   design_.features().empty() ? columns : gather(design_.features(), columns));
   Vector weights(kept.rows());
   for (std::size_t i = 0; i < task_.rows.size(); ++i) weights[task_.rows[i]] = task_.costs[i];
   const Design narrow(kept.view(), weights, design_.intercept(), design_.executor());
@@ -214,7 +231,8 @@ Fitted BestSubset::solve(double price, std::size_t limit) const {
   if (design_.width() <= max_exact_subset_features) {
     const Exhaustive search(*this, greedy, 2 * price, limit);
     chosen = search.chosen;
-    reason = search.nodes < Exhaustive::most_nodes ? StopReason::converged : StopReason::iteration_limit;
+    reason =
+        search.nodes < Exhaustive::most_nodes ? StopReason::converged : StopReason::iteration_limit;
   }
   Fitted fitted = fit_on(chosen);
   FitSummary& summary = fitted.output.summary;

@@ -26,7 +26,8 @@ class BestSubset {
   const LinearTask& task_;
   std::optional<Square> gram_;
   Vector diagonal_;
-  Vector with_targets_;  ///< The products of the centred targets with all, and last with themselves.
+  Vector
+      with_targets_;  ///< The products of the centred targets with all, and last with themselves.
 };
 
 }  // namespace margent

@@ -85,7 +85,8 @@ class CrammerSingerLosses final : public ClassLosses {
   [[nodiscard]] Corners corners(const Vector& z) const override {
     Corners sum;
     for (std::size_t i = 0; i < task_.rows.size(); ++i) {
-      sum.add_crammer_singer(&z[i * outputs()], &pulls_[i * outputs()], task_.classes, own_class(i), task_.costs[i]);
+      sum.add_crammer_singer(&z[i * outputs()], &pulls_[i * outputs()], task_.classes, own_class(i),
+                             task_.costs[i]);
     }
     return sum;
   }
@@ -110,10 +111,12 @@ class CrammerSingerLosses final : public ClassLosses {
     for (std::size_t i = begin; i < end; ++i) {
       const std::size_t first = i * outputs();
       const double own = z[first + own_class(i)] + t * dz[first + own_class(i)];
-      for (std::size_t k = 0; k < classes; ++k) violations[k] = 1 + z[first + k] + t * dz[first + k] - own;
+      for (std::size_t k = 0; k < classes; ++k)
+        violations[k] = 1 + z[first + k] + t * dz[first + k] - own;
       violations[own_class(i)] = 0;
       double* p = &pulls_[first];
-      for (std::size_t k = 0; k < classes; ++k) p[k] = anchors_[first + k] + violations[k] * (1 / width_);
+      for (std::size_t k = 0; k < classes; ++k)
+        p[k] = anchors_[first + k] + violations[k] * (1 / width_);
       const double gain = project_on_simplex({p, classes}) > 1 ? task_.costs[i] / width_ : 0;
       double value = 0;
       for (std::size_t k = 0; k < classes; ++k) {
@@ -152,7 +155,8 @@ std::size_t project_on_simplex(std::span<double> x) {
   return count;
 }
 
-void Corners::add_crammer_singer(const double* z, const double* pulls, std::size_t classes, std::size_t own, double cost) {
+void Corners::add_crammer_singer(const double* z, const double* pulls, std::size_t classes,
+                                 std::size_t own, double cost) {
   double worst = 0;
   for (std::size_t k = 0; k < classes; ++k) {
     const double violation = k == own ? 0 : 1 + z[k] - z[own];

@@ -11,9 +11,15 @@ class ColumnDescent {
  public:
   ColumnDescent(const CornerProblem& problem, const Curvature& curvature, const Design& design,
                 const Losses& losses)
-      : problem_(problem), design_(design), outputs_(losses.outputs()), rows_(curvature.rows().size()),
-        weights_(problem.weights), gradient_(problem.gradient), diagonal_(problem.floors),
-        q_(rows_ * outputs_), responses_(q_.size()) {
+      : problem_(problem),
+        design_(design),
+        outputs_(losses.outputs()),
+        rows_(curvature.rows().size()),
+        weights_(problem.weights),
+        gradient_(problem.gradient),
+        diagonal_(problem.floors),
+        q_(rows_ * outputs_),
+        responses_(q_.size()) {
     for (std::size_t i = 0; i < rows_; ++i) {
       const double* q = &losses.curvatures()[curvature.positions()[i] * outputs_];
       for (std::size_t k = 0; k < outputs_; ++k) q_[k * rows_ + i] = q[k];
@@ -25,7 +31,8 @@ class ColumnDescent {
       if (is_uncentred(c)) gradient_[c] += centre_of(c) * problem.gradient[intercept_of(c)];
       const double* q = &q_[class_of(c) * rows_];
       for (const auto [i, x] : column(c)) {
-        diagonal_[c] += x * x * q[i] * (outputs_ > 1 ? std::max(1 - q[i] * inverse_totals_[i], 1e-12) : 1);
+        diagonal_[c] +=
+            x * x * q[i] * (outputs_ > 1 ? std::max(1 - q[i] * inverse_totals_[i], 1e-12) : 1);
       }
     }
   }
@@ -42,19 +49,27 @@ class ColumnDescent {
       total += gain;
       if (gain <= problem_.share * total) break;
       // What is still zero after a few passes waits for the next round.
-      if (passes % 4 == 3) std::erase_if(order, [&](Index c) { return weights_[c] == 0 && c < problem_.penalised; });
+      if (passes % 4 == 3)
+        std::erase_if(order, [&](Index c) { return weights_[c] == 0 && c < problem_.penalised; });
     }
     for (std::size_t c = 0; c < size(); ++c) {
-      if (is_uncentred(c)) weights_[intercept_of(c)] += centre_of(c) * (weights_[c] - problem_.weights[c]);
+      if (is_uncentred(c))
+        weights_[intercept_of(c)] += centre_of(c) * (weights_[c] - problem_.weights[c]);
     }
     return std::move(weights_);
   }
 
  private:
   [[nodiscard]] std::size_t size() const { return weights_.size(); }
-  [[nodiscard]] std::size_t class_of(std::size_t c) const { return problem_.coordinates[c] % outputs_; }
-  [[nodiscard]] std::size_t intercept_of(std::size_t c) const { return problem_.penalised + class_of(c); }
-  [[nodiscard]] double centre_of(std::size_t c) const { return design_.centre()[problem_.coordinates[c] / outputs_]; }
+  [[nodiscard]] std::size_t class_of(std::size_t c) const {
+    return problem_.coordinates[c] % outputs_;
+  }
+  [[nodiscard]] std::size_t intercept_of(std::size_t c) const {
+    return problem_.penalised + class_of(c);
+  }
+  [[nodiscard]] double centre_of(std::size_t c) const {
+    return design_.centre()[problem_.coordinates[c] / outputs_];
+  }
   [[nodiscard]] bool is_uncentred(std::size_t c) const {
     return design_.intercept().free && design_.table().is_sparse() && c < problem_.penalised;
   }
@@ -99,8 +114,11 @@ class ColumnDescent {
     const double* q = &q_[class_of(c) * rows_];
     double* responses = &responses_[class_of(c) * rows_];
     const auto entries = column(c);
-    const auto response = [&](const Lists<double>::Entry& entry) { return entry.value * responses[entry.key]; };
-    double slope = std::transform_reduce(entries.begin(), entries.end(), gradient_[c], std::plus(), response);
+    const auto response = [&](const Lists<double>::Entry& entry) {
+      return entry.value * responses[entry.key];
+    };
+    double slope =
+        std::transform_reduce(entries.begin(), entries.end(), gradient_[c], std::plus(), response);
     for (std::size_t e = 0; outputs_ > 1 && e < entries.size(); ++e) {
       slope -= entries[e].value * q[entries[e].key] * means_[entries[e].key];
     }

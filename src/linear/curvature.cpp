@@ -32,9 +32,12 @@ Vector Curvature::own(std::size_t k) const {
 // Under the logistic loss, rows far from the boundary add next to nothing.
 Square Curvature::class_matrix(std::size_t k, Indices columns, Precision precision) const {
   const Vector weights = own(k);
-  const double share = losses_.kind() == Loss::logistic && precision == Precision::single ? 1e-2 : 0;
-  const double floor = share * std::reduce(weights.begin(), weights.end()) / static_cast<double>(weights.size());
-  if (floor == 0 && losses_.outputs() == 1) return gram_of(design_, rows_, weights, columns, precision);
+  const double share =
+      losses_.kind() == Loss::logistic && precision == Precision::single ? 1e-2 : 0;
+  const double floor =
+      share * std::reduce(weights.begin(), weights.end()) / static_cast<double>(weights.size());
+  if (floor == 0 && losses_.outputs() == 1)
+    return gram_of(design_, rows_, weights, columns, precision);
   std::vector<Index> kept = first_indices(weights.size());
   std::erase_if(kept, [&](Index i) { return weights[i] <= floor; });
   return gram_of(design_, gather(rows_, kept), gather(weights, kept), columns, precision);
@@ -52,7 +55,9 @@ Square Curvature::coupling(Indices coordinates, Precision precision) const {
   }
   TallMatrix matrix{{}, Vector(rows_.size()), Vector(size), 0, gather(design_.squares(), columns)};
   matrix.squares.push_back(0);
-  const auto curvatures_of = [&](std::size_t i) { return &losses_.curvatures()[positions_[i] * outputs]; };
+  const auto curvatures_of = [&](std::size_t i) {
+    return &losses_.curvatures()[positions_[i] * outputs];
+  };
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     matrix.factors[i] = std::sqrt(std::reduce(curvatures_of(i), curvatures_of(i) + outputs));
   }
@@ -98,20 +103,22 @@ Square Curvature::matrix(Indices coordinates, Precision precision) const {
   for (std::size_t i = 0; i < whole.size(); ++i) {
     for (double& entry : whole.entries(i)) entry = -entry;
   }
-  design_.executor().for_each(places.size(), design_.executor().threads_for(times_cycles()), [&](std::size_t k) {
-    const Square block = class_matrix(k, columns[k], Precision::full);
-    for (std::size_t i = 0; i < places[k].size(); ++i) {
-      for (std::size_t j = i; j < places[k].size(); ++j) {
-        whole.at(places[k][i], places[k][j]) = block.at(i, j);
-      }
-    }
-  });
+  design_.executor().for_each(places.size(), design_.executor().threads_for(times_cycles()),
+                              [&](std::size_t k) {
+                                const Square block = class_matrix(k, columns[k], Precision::full);
+                                for (std::size_t i = 0; i < places[k].size(); ++i) {
+                                  for (std::size_t j = i; j < places[k].size(); ++j) {
+                                    whole.at(places[k][i], places[k][j]) = block.at(i, j);
+                                  }
+                                }
+                              });
   return whole;
 }
 
 double Curvature::times_cycles() const {
   const auto outputs = static_cast<double>(losses_.outputs());
-  return static_cast<double>(rows_.size()) * (1.5 * design_.row_cycles(losses_.outputs()) + 2 * outputs) +
+  return static_cast<double>(rows_.size()) *
+             (1.5 * design_.row_cycles(losses_.outputs()) + 2 * outputs) +
          10 * static_cast<double>(design_.size()) * outputs;
 }
 
@@ -127,7 +134,8 @@ std::vector<Index> live_coordinates(const Design& design, std::size_t classes,
                                     std::optional<std::size_t> only) {
   std::vector<Index> coordinates;
   for (std::size_t j = 0; j < design.size(); ++j) {
-    for (std::size_t k = only.value_or(0); design.squares()[j] > 0 && k < (only ? *only + 1 : classes); ++k) {
+    for (std::size_t k = only.value_or(0);
+         design.squares()[j] > 0 && k < (only ? *only + 1 : classes); ++k) {
       coordinates.push_back(static_cast<Index>(j * padded_outputs(classes) + k));
     }
   }

@@ -109,8 +109,10 @@ void Design::measure(std::span<const double> weights) {
       [&](std::size_t first, std::size_t count, SweepScratch& scratch, double* out) {
         const RowList list = table_.read(Indices(all).subspan(first, count), scratch.rows);
         scratch.values.resize(count);
-        for (std::size_t i = 0; i < count; ++i) scratch.values[i] = weights[first + i] * (1 / total);
-        if (table_.is_sparse()) return add_sparse_moments(list, scratch.values.data(), out, out + columns);
+        for (std::size_t i = 0; i < count; ++i)
+          scratch.values[i] = weights[first + i] * (1 / total);
+        if (table_.is_sparse())
+          return add_sparse_moments(list, scratch.values.data(), out, out + columns);
         ops_.linear.add_moments(list, scratch.values.data(), centre_.data(), out, out + columns);
       });
   squares_.resize(columns);
@@ -131,7 +133,8 @@ bool Design::move_far_columns(Index typical_row) {
     if (offset <= 1e4 * squares_[j] || (squares_[j] == 0 && !table_.is_sparse())) continue;
     const double deviation = typical[j] - centre_[j];
     shift_.resize(width());
-    shift_[j] = deviation * deviation <= 100 * squares_[j] + 1e-16 * offset ? typical[j] : centre_[j];
+    shift_[j] =
+        deviation * deviation <= 100 * squares_[j] + 1e-16 * offset ? typical[j] : centre_[j];
   }
   if (!shift_.empty()) table_.subtract(shift_);
   return !shift_.empty();
@@ -142,13 +145,15 @@ const std::vector<Design::RowProducts>& Design::row_products() const {
   if (!row_products_.empty()) return row_products_;
   std::vector<RowProducts> products(table_.rows());
   const std::vector<Index> all = first_indices(products.size());
-  sum_blocks(*this, all.size(), 1, 0, [&](std::size_t first, std::size_t count, SweepScratch& scratch, double* /*sums*/) {
-    const RowList list = table_.read(Indices(all).subspan(first, count), scratch.rows);
-    for (std::size_t i = 0; i < count; ++i) {
-      const Row x = list.row(i);
-      products[first + i] = {ops_.dot(x.values.data(), x.values.data(), x.values.size()), ops_.row_dot(x, centre_.data())};
-    }
-  });
+  sum_blocks(*this, all.size(), 1, 0,
+             [&](std::size_t first, std::size_t count, SweepScratch& scratch, double* /*sums*/) {
+               const RowList list = table_.read(Indices(all).subspan(first, count), scratch.rows);
+               for (std::size_t i = 0; i < count; ++i) {
+                 const Row x = list.row(i);
+                 products[first + i] = {ops_.dot(x.values.data(), x.values.data(), x.values.size()),
+                                        ops_.row_dot(x, centre_.data())};
+               }
+             });
   return row_products_ = std::move(products);
 }
 
@@ -183,20 +188,22 @@ Vector Design::sweep(Indices rows, const double* weights, std::size_t outputs,
                      const Transform& transform) const {
   const Vector offsets = weights == nullptr ? Vector() : offsets_for(weights, outputs);
   const std::size_t last = width() * outputs;
-  Vector sums = sum_blocks(
-      *this, rows.size(), outputs, last + outputs,
-      [&](std::size_t first, std::size_t count, SweepScratch& scratch, double* out) {
-        const RowList list = table_.read(rows.subspan(first, count), scratch.rows);
-        scratch.values.resize(count * outputs);
-        double* values = scratch.values.data();
-        if (weights != nullptr) ops_.linear.multiply(list, weights, offsets.data(), outputs, values);
-        transform(first, count, values);
-        ops_.linear.accumulate(list, values, outputs, out);
-        if (outputs == 1) out[last] += std::reduce(values, values + count);
-        for (std::size_t i = 0; outputs > 1 && i < count; ++i) {
-          for (std::size_t k = 0; k < outputs; ++k) out[last + k] += values[i * outputs + k];
-        }
-      });
+  Vector sums =
+      sum_blocks(*this, rows.size(), outputs, last + outputs,
+                 [&](std::size_t first, std::size_t count, SweepScratch& scratch, double* out) {
+                   const RowList list = table_.read(rows.subspan(first, count), scratch.rows);
+                   scratch.values.resize(count * outputs);
+                   double* values = scratch.values.data();
+                   if (weights != nullptr)
+                     ops_.linear.multiply(list, weights, offsets.data(), outputs, values);
+                   transform(first, count, values);
+                   ops_.linear.accumulate(list, values, outputs, out);
+                   if (outputs == 1) out[last] += std::reduce(values, values + count);
+                   for (std::size_t i = 0; outputs > 1 && i < count; ++i) {
+                     for (std::size_t k = 0; k < outputs; ++k)
+                       out[last + k] += values[i * outputs + k];
+                   }
+                 });
   for (std::size_t k = 0; k < outputs; ++k) {
     const double total = sums[last + k];
     for (std::size_t j = 0; j < width(); ++j) {
@@ -210,7 +217,8 @@ Vector Design::sweep(Indices rows, const double* weights, std::size_t outputs,
 
 double mean_target(const Design& design, const Vector& targets, const Vector& costs) {
   if (!design.intercept().free) return 0;
-  return design.ops().dot(targets.data(), costs.data(), costs.size()) / std::reduce(costs.begin(), costs.end());
+  return design.ops().dot(targets.data(), costs.data(), costs.size()) /
+         std::reduce(costs.begin(), costs.end());
 }
 
 double Design::origin_times(const Vector& weights) const {
@@ -221,7 +229,8 @@ double Design::origin_times(const Vector& weights) const {
 Plane Design::plane_of(const Vector& weights, std::size_t output, std::size_t outputs) const {
   Plane plane{Vector(width())};
   for (std::size_t j = 0; j < width(); ++j) plane.weights[j] = weights[j * outputs + output];
-  plane.bias = intercept_.constant * weights[width() * outputs + output] - origin_times(plane.weights);
+  plane.bias =
+      intercept_.constant * weights[width() * outputs + output] - origin_times(plane.weights);
   return plane;
 }
 
@@ -231,7 +240,8 @@ void Design::set_plane(const Plane& plane, Vector& weights, std::size_t output,
     weights[j * outputs + output] = squares_[j] == 0 ? 0 : plane.weights[j];
   }
   weights[width() * outputs + output] =
-      intercept_.constant == 0 ? 0 : (plane.bias + origin_times(plane.weights)) / intercept_.constant;
+      intercept_.constant == 0 ? 0
+                               : (plane.bias + origin_times(plane.weights)) / intercept_.constant;
 }
 
 }  // namespace margent

@@ -15,8 +15,6 @@
 #include "compute/ops.hpp"
 #include "linear/row_table.hpp"
 
-#include <cstdio>
-#define KNOB(n,v) ([]{static const double k=std::getenv(n)?std::atof(std::getenv(n)):(v); return k;}())
 namespace margent {
 
 using Vector = std::vector<double>;
@@ -53,7 +51,9 @@ class Design {
   [[nodiscard]] const RowTable& table() const { return table_; }
   [[nodiscard]] const Vector& centre() const { return centre_; }
   /// What the table has already taken off a column that lies far from zero.
-  [[nodiscard]] double shift(std::size_t column) const { return shift_.empty() ? 0 : shift_[column]; }
+  [[nodiscard]] double shift(std::size_t column) const {
+    return shift_.empty() ? 0 : shift_[column];
+  }
   /// Each column's mean square, the constant's too. A column with 0 never gets a gradient.
   [[nodiscard]] const Vector& squares() const { return squares_; }
 
@@ -67,7 +67,9 @@ class Design {
   [[nodiscard]] Executor& executor() const { return executor_; }
   [[nodiscard]] const Ops& ops() const { return ops_; }
 
-  [[nodiscard]] double row_cycles(std::size_t outputs = 1) const { return table_.row_cycles(outputs); }
+  [[nodiscard]] double row_cycles(std::size_t outputs = 1) const {
+    return table_.row_cycles(outputs);
+  }
 
   /// values = X weights.
   void multiply(Indices rows, const double* weights, std::size_t outputs, double* values) const;
@@ -109,8 +111,8 @@ class Design {
 /// The best constant for a regression: the weighted mean, or 0 unless the intercept is free.
 double mean_target(const Design& design, const Vector& targets, const Vector& costs);
 
-/// Splits a sum over `count` rows into consecutive lanes that threads can take. Their number depends
-/// on the work alone, so the order of the sum does not depend on the threads.
+/// Splits a sum over `count` rows into consecutive lanes that threads can take. Their number
+/// depends on the work alone, so the order of the sum does not depend on the threads.
 struct Lanes {
   /// `lane_cycles` is what it costs to have one more partial sum.
   Lanes(std::size_t count, double cycles, double lane_cycles, std::size_t most = 16);

@@ -6,8 +6,14 @@
 
 namespace margent {
 
-DualDescent::DualDescent(const Design& design, const Losses& losses, double l2, const Vector& weights)
-    : design_(design), ops_(design.ops()), task_(losses.task()), l2_(l2), unit_(losses.unit()), outputs_(losses.outputs()) {
+DualDescent::DualDescent(const Design& design, const Losses& losses, double l2,
+                         const Vector& weights)
+    : design_(design),
+      ops_(design.ops()),
+      task_(losses.task()),
+      l2_(l2),
+      unit_(losses.unit()),
+      outputs_(losses.outputs()) {
   const Vector& centre = design.centre();
   centre_square_ = ops_.dot(centre.data(), centre.data(), centre.size()) / l2;
   const double spread = std::reduce(design.squares().begin(), design.squares().end() - 1) / l2;
@@ -15,12 +21,14 @@ DualDescent::DualDescent(const Design& design, const Losses& losses, double l2, 
   // A stiff spring shortens every step, and a slack one leaves the intercept behind.
   spring_ = intercept.free ? 0.02 * spread + 1e-100 : intercept.constant * intercept.constant / l2;
   for (std::size_t k = 0; k < task_.classes; ++k) {
-    sums_.push_back({Vector(design.width()), 0, 0, intercept.free ? weights[design.width() * outputs_ + k] : 0});
+    sums_.push_back({Vector(design.width()), 0, 0,
+                     intercept.free ? weights[design.width() * outputs_ + k] : 0});
   }
   geometry_.reserve(task_.rows.size());
   for (const Index index : task_.rows) {
     const auto [square, across] = design.row_products()[index];
-    geometry_.push_back({across / l2, std::max((square - 2 * across) / l2 + centre_square_, 0.0) + spring_});
+    geometry_.push_back(
+        {across / l2, std::max((square - 2 * across) / l2 + centre_square_, 0.0) + spring_});
   }
 }
 
@@ -35,12 +43,10 @@ FitSummary DualDescent::run(const Goal& goal, double passes) {
     shuffle_quickly(std::span(active), goal.seed + round);
     work += (static_cast<double>(active.size()) + 20) / count;
     const double gain = pass(active);
-    if (std::getenv("TRACE2")) std::fprintf(stderr, "  pass %d active %zu gain %g t %.5f\n", int(round), active.size(), gain, design_.executor().seconds());
     if (round == 0) aim = 1e-3 * gain;
     if (gain > aim && work < std::min(passes, checked_at + 10)) continue;
     checked_at = work += 0.5;
     measure(summary, goal, active);
-    if (std::getenv("TRACE2")) std::fprintf(stderr, "  gap %g\n", summary.gap);
     if (summary.gap <= goal.gap) summary.reason = StopReason::converged;
     if (summary.gap <= goal.gap || work >= passes) break;
     aim = gain * std::clamp(0.5 * goal.gap / summary.gap, 1e-3, 0.5);
@@ -59,7 +65,8 @@ Vector DualDescent::weights() const {
       const double weight = sums.uncentred[j] - share * design_.centre()[j];
       weights[j * outputs_ + k] = design_.squares()[j] > 0 ? weight : 0;
     }
-    weights[design_.width() * outputs_ + k] = constant == 0 ? 0 : (sums.anchor + spring_ * sums.total) / constant;
+    weights[design_.width() * outputs_ + k] =
+        constant == 0 ? 0 : (sums.anchor + spring_ * sums.total) / constant;
   }
   return weights;
 }
@@ -89,7 +96,8 @@ void DualDescent::measure(FitSummary& summary, const Goal& goal, std::vector<Ind
   Vector z(task_.rows.size() * outputs_);
   design_.multiply(task_.rows, w.data(), outputs_, z.data());
   Corners sum{l2_ / 2 * ops_.dot(w.data(), w.data(), design_.penalised() * outputs_), 0};
-  for (const Sums& sums : sums_) sum.gap += design_.intercept().free ? std::abs(sums.total) * unit_ * std::sqrt(goal.gap) : 0;
+  for (const Sums& sums : sums_)
+    sum.gap += design_.intercept().free ? std::abs(sums.total) * unit_ * std::sqrt(goal.gap) : 0;
   active.clear();
   for (Index i = 0; i < task_.rows.size(); ++i) {
     if (review(i, &z[i * outputs_], sum)) active.push_back(i);

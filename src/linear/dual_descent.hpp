@@ -78,7 +78,8 @@ class DualDescent {
 };
 
 /// It starts from `betas`, and keeps them up to date. The loss must not be the logistic.
-std::unique_ptr<DualDescent> make_dual_descent(const Design& design, const Losses& losses, double epsilon, double l2,
-                                               const Vector& weights, Vector& betas);
+std::unique_ptr<DualDescent> make_dual_descent(const Design& design, const Losses& losses,
+                                               double epsilon, double l2, const Vector& weights,
+                                               Vector& betas);
 
 }  // namespace margent

@@ -6,7 +6,8 @@ namespace {
 
 class RampDescent final : public DualDescent {
  public:
-  RampDescent(const Design& design, const Losses& losses, double epsilon, double l2, const Vector& weights, Vector& betas)
+  RampDescent(const Design& design, const Losses& losses, double epsilon, double l2,
+              const Vector& weights, Vector& betas)
       : DualDescent(design, losses, l2, weights), epsilon_(epsilon), betas_(betas) {
     ramps_.reserve(task_.rows.size());
     for (Index i = 0; i < task_.rows.size(); ++i) {
@@ -51,8 +52,12 @@ class RampDescent final : public DualDescent {
 /// A row's β is its cost times (1 for its own class, less p), for a distribution p.
 class CrammerSingerDescent final : public DualDescent {
  public:
-  CrammerSingerDescent(const Design& design, const Losses& losses, double l2, const Vector& weights, Vector& betas)
-      : DualDescent(design, losses, l2, weights), outputs_(losses.outputs()), betas_(betas), in_play_(betas.size(), 1) {
+  CrammerSingerDescent(const Design& design, const Losses& losses, double l2, const Vector& weights,
+                       Vector& betas)
+      : DualDescent(design, losses, l2, weights),
+        outputs_(losses.outputs()),
+        betas_(betas),
+        in_play_(betas.size(), 1) {
     for (std::size_t at = 0; at < betas.size(); ++at) {
       const auto i = static_cast<Index>(at / outputs_);
       if (betas[at] != 0) move(i, row(i), at % outputs_, betas[at]);
@@ -60,8 +65,12 @@ class CrammerSingerDescent final : public DualDescent {
   }
 
  private:
-  [[nodiscard]] double own(Index i, std::size_t k) const { return static_cast<double>(k) == task_.targets[i] ? 1 : 0; }
-  [[nodiscard]] double share(Index i, std::size_t k) const { return own(i, k) - betas_[i * outputs_ + k] / task_.costs[i]; }
+  [[nodiscard]] double own(Index i, std::size_t k) const {
+    return static_cast<double>(k) == task_.targets[i] ? 1 : 0;
+  }
+  [[nodiscard]] double share(Index i, std::size_t k) const {
+    return own(i, k) - betas_[i * outputs_ + k] / task_.costs[i];
+  }
 
   /// Leaves in play the classes that have a share, or nearly deserve one. Returns whether two are.
   bool narrow(Index i) {
@@ -124,9 +133,11 @@ class CrammerSingerDescent final : public DualDescent {
 
 }  // namespace
 
-std::unique_ptr<DualDescent> make_dual_descent(const Design& design, const Losses& losses, double epsilon, double l2,
-                                               const Vector& weights, Vector& betas) {
-  if (losses.task().classes > 1) return std::make_unique<CrammerSingerDescent>(design, losses, l2, weights, betas);
+std::unique_ptr<DualDescent> make_dual_descent(const Design& design, const Losses& losses,
+                                               double epsilon, double l2, const Vector& weights,
+                                               Vector& betas) {
+  if (losses.task().classes > 1)
+    return std::make_unique<CrammerSingerDescent>(design, losses, l2, weights, betas);
   return std::make_unique<RampDescent>(design, losses, epsilon, l2, weights, betas);
 }
 

@@ -13,7 +13,8 @@ Regulariser regulariser_of(const LinearOptions& options) {
 }
 
 bool compares_classes(const Training& training, const LinearOptions& options) {
-  return training.tasks() > 1 && (options.loss == Loss::logistic || options.loss == Loss::crammer_singer);
+  return training.tasks() > 1 &&
+         (options.loss == Loss::logistic || options.loss == Loss::crammer_singer);
 }
 
 std::size_t count_tasks(const Training& training, const LinearOptions& options) {
@@ -26,10 +27,16 @@ class TaskSolver {
   /// The targets of a regression share `factored`.
   TaskSolver(const Training& training, const LinearOptions& options, std::size_t number,
              std::optional<LeastSquares>& factored)
-      : training_(training), design_(training.design()), options_(options), number_(number), factored_(factored),
-        unit_(regulariser_of(options)), loss_(options.loss) {
+      : training_(training),
+        design_(training.design()),
+        options_(options),
+        number_(number),
+        factored_(factored),
+        unit_(regulariser_of(options)),
+        loss_(options.loss) {
     const double factor = options.c / (options.mean_loss ? training.total_weight() : 1);
-    task_ = compares_classes(training, options) ? training.joint_task(factor) : training.task(number, factor);
+    task_ = compares_classes(training, options) ? training.joint_task(factor)
+                                                : training.task(number, factor);
     if (loss_ == Loss::crammer_singer && task_.classes == 1) {
       // Two classes have opposite weights, whose difference meets the hinge.
       loss_ = Loss::hinge;
@@ -51,7 +58,8 @@ class TaskSolver {
   }
 
   std::vector<Fitted> solve(double alpha) {
-    std::vector<Fitted> fitted = options_.penalty == Penalty::l0 ? choose_features(alpha) : solve_convex(unit_.times(alpha));
+    std::vector<Fitted> fitted =
+        options_.penalty == Penalty::l0 ? choose_features(alpha) : solve_convex(unit_.times(alpha));
     for (Fitted& one : fitted) one.output.alpha = alpha;
     return fitted;
   }
@@ -82,20 +90,25 @@ class TaskSolver {
   }
 
  private:
-  Newton& newton() { return newton_ ? *newton_ : newton_.emplace(design_, task_, loss_, options_.epsilon); }
+  Newton& newton() {
+    return newton_ ? *newton_ : newton_.emplace(design_, task_, loss_, options_.epsilon);
+  }
 
-  /// Past a corner the duality gap falls only as fast as the error in the weights, not as its square.
+  /// Past a corner the duality gap falls only as fast as the error in the weights, not as its
+  /// square.
   [[nodiscard]] Goal goal_for(const Regulariser& regulariser) const {
     const bool corners = regulariser.l1 > 0 || has_corners(loss_);
     // The search under a bound compares solutions, so each needs more digits.
     const double tol = options_.tol * (options_.bound ? 1e-3 : 1);
-    return {corners ? std::max(tol / 100, 1e-12) : std::max(tol * tol, 1e-20), options_.max_iterations, options_.seed};
+    return {corners ? std::max(tol / 100, 1e-12) : std::max(tol * tol, 1e-20),
+            options_.max_iterations, options_.seed};
   }
 
   std::vector<Fitted> choose_features(double alpha) {
     if (!subset_) subset_.emplace(training_, task_);
     const auto width = static_cast<double>(design_.width());
-    return {subset_->solve(alpha, static_cast<std::size_t>(std::min(options_.bound.value_or(width), width)))};
+    return {subset_->solve(
+        alpha, static_cast<std::size_t>(std::min(options_.bound.value_or(width), width)))};
   }
 
   std::vector<Fitted> solve_convex(const Regulariser& regulariser) {
@@ -105,15 +118,25 @@ class TaskSolver {
     }
     if (loss_ == Loss::squared && !regulariser.has_corners() && regulariser.l2 == 0) {
       // An iteration here is one pass, where Newton's may be hundreds.
-      const std::uint64_t passes = 20 * std::min<std::uint64_t>(options_.max_iterations, UINT32_MAX);
+      const std::uint64_t passes =
+          20 * std::min<std::uint64_t>(options_.max_iterations, UINT32_MAX);
       return {iterate_least_squares(design_, task_, std::max(options_.tol / 100, 1e-14), passes)};
     }
-    FitSummary summary = newton().solve(regulariser, goal_for(regulariser));
+    // On a tiny problem, the last digits cost microseconds.
+    const Goal promised = goal_for(regulariser);
+    const bool polish =
+        task_.rows.size() * design_.size() <= 2000 && options_.tol <= LinearOptions().tol;
+    Goal goal = promised;
+    if (polish)
+      goal.gap = std::min(goal.gap, has_corners(loss_) || regulariser.l1 > 0 ? 1e-13 : 1e-20);
+    FitSummary summary = newton().solve(regulariser, goal);
+    if (summary.gap <= promised.gap) summary.reason = StopReason::converged;
     summary.objective /= static_cast<double>(task_.classes);
     std::vector<Fitted> fitted;
     fitted.reserve(task_.classes);
     for (std::size_t k = 0; k < task_.classes; ++k) {
-      fitted.emplace_back(design_.plane_of(newton().weights(), k, padded_outputs(task_.classes)), summary);
+      fitted.emplace_back(design_.plane_of(newton().weights(), k, padded_outputs(task_.classes)),
+                          summary);
     }
     level_biases(fitted);
     return fitted;
@@ -139,25 +162,31 @@ class TaskSolver {
   std::optional<BestSubset> subset_;
 };
 
-/// Runs `work(solver, number)` on each task. Tasks that can share a factorisation take turns on `factored`.
+/// Runs `work(solver, number)` on each task. Tasks that can share a factorisation take turns on
+/// `factored`.
 template <class Work>
-void for_each_task(const Training& training, const LinearOptions& options, std::optional<LeastSquares>& factored, Work work) {
+void for_each_task(const Training& training, const LinearOptions& options,
+                   std::optional<LeastSquares>& factored, Work work) {
   Executor& executor = training.executor();
   const std::size_t count = count_tasks(training, options);
   const double pass = static_cast<double>(training.rows().size()) * training.design().row_cycles();
-  const bool in_turn = count == 1 || (TaskSolver::factors(training, options) && regulariser_of(options).l1 == 0);
+  const bool in_turn =
+      count == 1 || (TaskSolver::factors(training, options) && regulariser_of(options).l1 == 0);
   executor.add_problems(count);
-  executor.for_each(count, in_turn ? 1 : executor.threads_for(30 * pass * static_cast<double>(count)), [&](std::size_t number) {
-    std::optional<LeastSquares> own;
-    TaskSolver solver(training, options, number, in_turn ? factored : own);
-    work(solver, number);
-    executor.finish_problem();
-  });
+  executor.for_each(count,
+                    in_turn ? 1 : executor.threads_for(30 * pass * static_cast<double>(count)),
+                    [&](std::size_t number) {
+                      std::optional<LeastSquares> own;
+                      TaskSolver solver(training, options, number, in_turn ? factored : own);
+                      work(solver, number);
+                      executor.finish_problem();
+                    });
 }
 
 std::vector<Fitted> joined(std::vector<std::vector<Fitted>> by_task) {
   std::vector<Fitted> all;
-  for (std::vector<Fitted>& some : by_task) std::move(some.begin(), some.end(), std::back_inserter(all));
+  for (std::vector<Fitted>& some : by_task)
+    std::move(some.begin(), some.end(), std::back_inserter(all));
   return all;
 }
 
@@ -180,8 +209,10 @@ LinearParts fit_method(const TrainingData& data, const LinearOptions& options,
   std::optional<LeastSquares> factored;
   for_each_task(training, options, factored, [&](TaskSolver& solver, std::size_t number) {
     solver.start_from(start);
-    const double alpha = options.target_alphas.empty() ? options.alpha : options.target_alphas[number];
-    by_task[number] = options.bound ? solver.solve_bounded(*options.bound) : solver.solve(options.penalty == Penalty::none ? 0 : alpha);
+    const double alpha =
+        options.target_alphas.empty() ? options.alpha : options.target_alphas[number];
+    by_task[number] = options.bound ? solver.solve_bounded(*options.bound)
+                                    : solver.solve(options.penalty == Penalty::none ? 0 : alpha);
   });
   LinearParts parts = training.assemble(joined(std::move(by_task)));
   if (factored && options.penalty == Penalty::none) {
@@ -192,7 +223,8 @@ LinearParts fit_method(const TrainingData& data, const LinearOptions& options,
 }
 
 std::vector<LinearModel> fit_linear_path(const TrainingData& data, const LinearOptions& options,
-                                         std::span<const double> alphas, const Execution& execution) {
+                                         std::span<const double> alphas,
+                                         const Execution& execution) {
   check_path(options);
   std::vector<LinearOptions> settings(alphas.size(), options);
   for (std::size_t a = 0; a < alphas.size(); ++a) {
@@ -200,7 +232,8 @@ std::vector<LinearModel> fit_linear_path(const TrainingData& data, const LinearO
     settings[a].validate();
   }
   const Training training(data, options, execution);
-  std::vector by_alpha(alphas.size(), std::vector<std::vector<Fitted>>(count_tasks(training, options)));
+  std::vector by_alpha(alphas.size(),
+                       std::vector<std::vector<Fitted>>(count_tasks(training, options)));
   std::optional<LeastSquares> factored;
   for_each_task(training, options, factored, [&](TaskSolver& solver, std::size_t number) {
     for (std::size_t a = 0; a < alphas.size(); ++a) by_alpha[a][number] = solver.solve(alphas[a]);
@@ -218,12 +251,15 @@ std::vector<double> path_alphas(const TrainingData& data, const LinearOptions& o
                                 std::size_t count, double range, const Execution& execution) {
   constexpr std::size_t most_alphas = 100'000;
   check_path(options);
-  require(count >= 1 && count <= most_alphas, "the number of alphas", "from 1 to 100000", static_cast<double>(count));
+  require(count >= 1 && count <= most_alphas, "the number of alphas", "from 1 to 100000",
+          static_cast<double>(count));
   require(range > 0 && range <= 1, "the range of a path", "above 0 and at most 1", range);
   const Training training(data, options, execution);
   Vector firsts(count_tasks(training, options));
   std::optional<LeastSquares> factored;
-  for_each_task(training, options, factored, [&](TaskSolver& solver, std::size_t number) { firsts[number] = solver.first_alpha(); });
+  for_each_task(training, options, factored, [&](TaskSolver& solver, std::size_t number) {
+    firsts[number] = solver.first_alpha();
+  });
   Vector alphas(count, std::max(*std::max_element(firsts.begin(), firsts.end()), 1e-100));
   for (std::size_t a = 1; a < count; ++a) {
     alphas[a] *= std::pow(range, static_cast<double>(a) / static_cast<double>(count - 1));

@@ -8,8 +8,10 @@ KernelRows::KernelRows(const Training& training, const StepwiseOptions& options)
   source_ = prepare_kernel(data, rows_, false, kernel_, packer_, training.executor());
   columns_ = source_->make_columns(training.executor(), double());
   columns_->assign(rows_);
-  const double room = options.cache_size * (1 << 20) / sizeof(double) / static_cast<double>(spread_stride<double>(rows_.size()));
-  cache_.reset(rows_.size(), static_cast<std::size_t>(std::clamp(room, 1.0, static_cast<double>(rows_.size()))));
+  const double room = options.cache_size * (1 << 20) / sizeof(double) /
+                      static_cast<double>(spread_stride<double>(rows_.size()));
+  cache_.reset(rows_.size(),
+               static_cast<std::size_t>(std::clamp(room, 1.0, static_cast<double>(rows_.size()))));
 }
 
 const double* KernelRows::row(Index position) {
@@ -59,7 +61,8 @@ void PrimalPlane::shrink(double step, const Row& x) {
     const std::size_t j = x.column(entry);
     const double before = scale_ * weights_[j];
     if (before == 0) continue;
-    const double after = before > 0 ? std::max(0.0, before - (owed_ + paid_[j])) : std::min(0.0, before + (owed_ - paid_[j]));
+    const double after = before > 0 ? std::max(0.0, before - (owed_ + paid_[j]))
+                                    : std::min(0.0, before + (owed_ - paid_[j]));
     paid_[j] += after - before;
     weights_[j] = after / scale_;
   }

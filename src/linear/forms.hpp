@@ -75,11 +75,15 @@ class DualPlane final : public HeldPlane {
   DualPlane(Vector products, double square, KernelRows& kernel, const Ops& ops)
       : ops_(ops), kernel_(kernel), products_(std::move(products)), square_(square) {}
 
-  [[nodiscard]] double product(Index position, const Row& /*x*/) const override { return products_[position]; }
+  [[nodiscard]] double product(Index position, const Row& /*x*/) const override {
+    return products_[position];
+  }
   void add(Index position, const Row& x, double step) override;
   void scale(double factor) override;
   [[nodiscard]] double own_square() const override { return square_; }
-  [[nodiscard]] double square_of(Index position, const Row& /*x*/) const override { return kernel_.row(position)[position]; }
+  [[nodiscard]] double square_of(Index position, const Row& /*x*/) const override {
+    return kernel_.row(position)[position];
+  }
 
  private:
   const Ops& ops_;

@@ -62,7 +62,8 @@ Square tiled_gram(const TallMatrix& matrix, const GramOps<T>& ops, double row_cy
             ops.add_panel(panels.data(), count, panel, size, 1, sum.matrix());
           };
           // With few lanes, other threads can help with the panels.
-          const std::size_t threads = split.lanes > 4 ? 1 : executor.threads_for(row_cycles * depth / 20);
+          const std::size_t threads =
+              split.lanes > 4 ? 1 : executor.threads_for(row_cycles * depth / 20);
           executor.for_each(divide_up(size, ops.panel_columns), threads, add);
         });
       });
@@ -101,9 +102,10 @@ class Narrower {
 
 double sparse_gram_row_cycles(const Design& design, std::size_t columns) {
   // The columns that a solver picks tend to be the frequent ones.
-  const double share = std::sqrt(static_cast<double>(columns) / static_cast<double>(design.width()));
+  const double share =
+      std::sqrt(static_cast<double>(columns) / static_cast<double>(design.width()));
   const double entries = design.table().row_entries() * share;
-  return design.row_cycles() + entries * (10 + entries * (columns > 300 ? 2 : 1));
+  return design.row_cycles() + entries * (4 + entries * (columns > 300 ? 1.5 : 0.5));
 }
 
 /// Of the table's own values and a column of ones.
@@ -111,24 +113,26 @@ Square sparse_gram(const Design& design, Indices rows, std::span<const double> w
                    Indices columns) {
   const FeatureIndex index(columns);
   const std::size_t last = columns.size();
-  return add_lanes(
-      rows.size(), last + 1, sparse_gram_row_cycles(design, last), design.executor(),
-      [&](const Lanes& split, std::size_t lane, Square& sum) {
-        Narrower narrow(index, last == design.width());
-        RowTable::Scratch scratch;
-        split.for_each_block(lane, 256, design.executor(), [&](std::size_t first, std::size_t count) {
-          for (std::size_t i = first; i < first + count; ++i) {
-            const Row row = narrow(design.table().row(rows[i], scratch));
-            for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
-              const double factor = weights[i] * row.values[entry];
-              double* target = sum.row(row.column(entry));
-              sparse_add(factor, {row.values.subspan(entry), row.columns + entry, false}, target);
-              target[last] += factor;
-            }
-            sum.at(last, last) += weights[i];
-          }
-        });
-      });
+  return add_lanes(rows.size(), last + 1, sparse_gram_row_cycles(design, last), design.executor(),
+                   [&](const Lanes& split, std::size_t lane, Square& sum) {
+                     Narrower narrow(index, last == design.width());
+                     RowTable::Scratch scratch;
+                     split.for_each_block(
+                         lane, 256, design.executor(), [&](std::size_t first, std::size_t count) {
+                           for (std::size_t i = first; i < first + count; ++i) {
+                             const Row row = narrow(design.table().row(rows[i], scratch));
+                             for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
+                               const double factor = weights[i] * row.values[entry];
+                               double* target = sum.row(row.column(entry));
+                               sparse_add(factor,
+                                          {row.values.subspan(entry), row.columns + entry, false},
+                                          target);
+                               target[last] += factor;
+                             }
+                             sum.at(last, last) += weights[i];
+                           }
+                         });
+                   });
 }
 
 void centre_gram(Square& gram, const Design& design, Indices columns) {
@@ -140,7 +144,8 @@ void centre_gram(Square& gram, const Design& design, Indices columns) {
   const double constant = design.intercept().constant;
   for (std::size_t i = 0; i < last; ++i) {
     const double centred = sums[i] - centre[i] * total;
-    for (std::size_t j = i; j < last; ++j) gram.at(i, j) -= centre[i] * sums[j] + centred * centre[j];
+    for (std::size_t j = i; j < last; ++j)
+      gram.at(i, j) -= centre[i] * sums[j] + centred * centre[j];
     gram.at(i, last) = constant * centred;
   }
   gram.at(last, last) *= constant * constant;
@@ -187,7 +192,8 @@ Square triangle_of(const TallMatrix& matrix, Executor& executor) {
       const std::size_t count = std::min(depth, size - first);
       Vector columns(count * size);
       for (std::size_t i = 0; i < count; ++i) {
-        for (std::size_t j = first + i; j < size; ++j) columns[j * count + i] = part.at(first + i, j);
+        for (std::size_t j = first + i; j < size; ++j)
+          columns[j * count + i] = part.at(first + i, j);
       }
       total.absorb(columns.data(), count, first);
     }
@@ -198,24 +204,30 @@ Square triangle_of(const TallMatrix& matrix, Executor& executor) {
 
 TallMatrix tall_matrix(const Design& design, Indices rows, std::span<const double> weights,
                        Indices columns) {
-  TallMatrix matrix{{}, Vector(weights.size()), gather(design.centre(), columns),
-                    design.intercept().constant, gather(design.squares(), columns)};
+  TallMatrix matrix{{},
+                    Vector(weights.size()),
+                    gather(design.centre(), columns),
+                    design.intercept().constant,
+                    gather(design.squares(), columns)};
   matrix.squares.push_back(design.squares().back());
   std::transform(weights.begin(), weights.end(), matrix.factors.begin(),
                  [](double weight) { return std::sqrt(weight); });
   const RowTable& table = design.table();
   matrix.read = [&table, rows, columns, index = FeatureIndex(columns)](
                     std::size_t first, std::size_t count, RowTable::Scratch& scratch) {
-    if (columns.size() == table.width()) return table.read_dense(rows.subspan(first, count), scratch);
+    if (columns.size() == table.width())
+      return table.read_dense(rows.subspan(first, count), scratch);
     const RowList list = scratch.resize(count, columns.size());
     RowTable::Scratch own;
     Narrower narrow(index, false);
     for (std::size_t done = 0; done < count; done += 8) {
-      const RowList stored = table.read(rows.subspan(first + done, std::min<std::size_t>(8, count - done)), own);
+      const RowList stored =
+          table.read(rows.subspan(first + done, std::min<std::size_t>(8, count - done)), own);
       for (std::size_t i = 0; i < stored.rows.size(); ++i) {
         const Row row = stored.row(i);
         double* target = scratch.values() + (done + i) * columns.size();
-        for (std::size_t j = 0; j < columns.size(); ++j) target[j] = row.dense ? row.values[columns[j]] : 0;
+        for (std::size_t j = 0; j < columns.size(); ++j)
+          target[j] = row.dense ? row.values[columns[j]] : 0;
         if (!row.dense) sparse_add(1, narrow(row), target);
       }
     }
@@ -242,7 +254,8 @@ double dense_gram_row_cycles(std::size_t columns, Precision precision) {
 
 double gram_row_cycles(const Design& design, std::size_t columns, Precision precision) {
   const double dense = design.row_cycles() + dense_gram_row_cycles(columns, precision);
-  return design.table().is_sparse() ? std::min(dense, sparse_gram_row_cycles(design, columns)) : dense;
+  return design.table().is_sparse() ? std::min(dense, sparse_gram_row_cycles(design, columns))
+                                    : dense;
 }
 
 bool square_fits(const Design& design, std::size_t size, std::size_t count) {

@@ -18,7 +18,8 @@ bool LeastSquares::suits(const Design& design, std::size_t rows) {
   // Sparse data is often quicker to pass over a few hundred times than its factor is to make.
   const double factoring = std::pow(static_cast<double>(design.size()), 3) / 20;
   return square_fits(design, design.size()) &&
-         (!design.table().is_sparse() || factoring < 2e7 + 200 * static_cast<double>(rows) * design.row_cycles());
+         (!design.table().is_sparse() ||
+          factoring < 2e7 + 200 * static_cast<double>(rows) * design.row_cycles());
 }
 
 LeastSquares::LeastSquares(const Design& design, const LinearTask& task)
@@ -39,12 +40,16 @@ void LeastSquares::set_up_tall() {
     offsets[j] = std::abs(design_.centre()[j] + design_.shift(j)) * std::sqrt(total_);
   }
   // Float halves the time of the product, and costs one or two more passes.
-  const bool float_pays = design_.width() >= 150 && !design_.table().is_sparse() && rows_.size() > 2 * design_.width();
+  const bool float_pays =
+      design_.width() >= 150 && !design_.table().is_sparse() && rows_.size() > 2 * design_.width();
   inverse_.emplace(
       tall_matrix(design_, rows_, costs_, columns_),
       [this](Precision precision) { return gram_of(design_, rows_, costs_, columns_, precision); },
       std::move(offsets), design_.penalised(),
-      small_ ? Method::householder : float_pays ? Method::float_cholesky : Method::cholesky, design_.executor());
+      small_       ? Method::householder
+      : float_pays ? Method::float_cholesky
+                   : Method::cholesky,
+      design_.executor());
 }
 
 void LeastSquares::set_up_wide() {
@@ -52,33 +57,49 @@ void LeastSquares::set_up_wide() {
   const std::size_t width = design_.width();
   transposed_.emplace(design_.table().transposed());
   Vector roots(count);
-  std::transform(costs_.begin(), costs_.end(), roots.begin(), [](double cost) { return std::sqrt(cost); });
+  std::transform(costs_.begin(), costs_.end(), roots.begin(),
+                 [](double cost) { return std::sqrt(cost); });
   TallMatrix matrix{{}, Vector(design_.penalised(), 1), Vector(count), 0, Vector(count + 1, 1)};
-  matrix.read = [this, roots, count, width](std::size_t first, std::size_t depth, RowTable::Scratch& scratch) {
+  const double square = std::reduce(design_.squares().begin(), design_.squares().end()) /
+                        static_cast<double>(design_.size());
+  for (std::size_t i = 0; i < count; ++i) matrix.squares[i] = costs_[i] * square;
+  matrix.read = [this, roots, count, width](std::size_t first, std::size_t depth,
+                                            RowTable::Scratch& scratch) {
     const RowList list = scratch.resize(depth, count);
     RowTable::Scratch own;
-    const RowList stored = transposed_->read(Indices(columns_).subspan(first, std::min(depth, width - first)), own);
+    const RowList stored =
+        transposed_->read(Indices(columns_).subspan(first, std::min(depth, width - first)), own);
     const std::span<const double> shift = design_.table().pending_shift();
     for (std::size_t j = first; j < first + depth; ++j) {
       double* target = scratch.values() + (j - first) * count;
       const double moved = j < shift.size() ? shift[j] : 0;
       for (std::size_t i = 0; i < count; ++i) {
-        target[i] = roots[i] * (j == width ? design_.intercept().constant
-                                           : stored.dense(j - first)[rows_[i]] - moved - design_.centre()[j]);
+        target[i] = roots[i] *
+                    (j == width ? design_.intercept().constant
+                                : stored.dense(j - first)[rows_[i]] - moved - design_.centre()[j]);
       }
     }
     return list;
   };
   double offset = 0;
-  for (std::size_t j = 0; j < width; ++j) offset = std::hypot(offset, design_.centre()[j] + design_.shift(j));
+  for (std::size_t j = 0; j < width; ++j)
+    offset = std::hypot(offset, design_.centre()[j] + design_.shift(j));
   Vector offsets(count + 1);
   for (std::size_t i = 0; i < count; ++i) offsets[i] = offset * roots[i];
   inverse_.emplace(
-      matrix, [this, matrix](Precision precision) { return gram_of(matrix, precision, design_.executor()); },
-      std::move(offsets), count, PseudoInverse::Method::cholesky, design_.executor());
+      matrix,
+      [this, matrix](Precision precision) {
+        return gram_of(matrix, precision, design_.executor());
+      },
+      std::move(offsets), count,
+      count >= 150 ? PseudoInverse::Method::float_cholesky : PseudoInverse::Method::cholesky,
+      design_.executor());
 }
 
 Fitted LeastSquares::solve(const Vector& targets, double l2) {
+  // Centred rows always depend on each other.
+  while (wide_ && l2 == 0 && design_.intercept().free && inverse_->distrust()) {
+  }
   for (bool last = false;; last = !inverse_->distrust()) {
     inverse_->prepare(l2);
     if (std::optional<Fitted> fitted = refine(targets, l2, last)) return std::move(*fitted);
@@ -93,24 +114,31 @@ std::optional<Fitted> LeastSquares::refine(const Vector& targets, double l2, boo
   Vector duals(rows_.size() + 1);
   const auto length_of = [&](const auto& vector) {  // In the units of the targets.
     long double sum = 0;
-    for (std::size_t j = 0; j < design_.penalised(); ++j) sum += vector[j] * vector[j] * design_.squares()[j];
+    for (std::size_t j = 0; j < design_.penalised(); ++j)
+      sum += vector[j] * vector[j] * design_.squares()[j];
     return static_cast<double>(std::sqrt(sum));
   };
   FitSummary summary;
   double floor = 0;
   for (double last = HUGE_VAL; summary.iterations < most_passes; ++summary.iterations) {
-    const Correction correction = wide_ ? correct_wide(weights, targets, l2, duals) : correct_tall(weights, targets, l2);
+    const Correction correction =
+        wide_ ? correct_wide(weights, targets, l2, duals) : correct_tall(weights, targets, l2);
     const double size = length_of(correction.change);
     if (summary.iterations == 0) floor = 1e-3 * std::sqrt(correction.loss / total_);
     const bool stalled = summary.iterations >= 2 && !(size < last / 2);
     if (!(size > last) || summary.iterations < 2) {
-      std::transform(weights.begin(), weights.end(), correction.change.begin(), weights.begin(), std::plus());
+      std::transform(weights.begin(), weights.end(), correction.change.begin(), weights.begin(),
+                     std::plus());
     }
     const double scale = length_of(weights) + floor;
     summary.objective = std::max(correction.loss - correction.gain, 0.0);
-    summary.gap = correction.gain > 0 ? correction.gain / (correction.loss + 1e-4 * floor * floor * total_) : 0;
+    summary.gap = correction.gain > 0
+                      ? correction.gain / (correction.loss + 1e-4 * floor * floor * total_)
+                      : 0;
     if (stalled && !must_end && !(size <= 1e-10 * scale)) return std::nullopt;
-    if (stalled || (summary.iterations > 0 && size * size <= (small_ ? 1e-22 : 1e-14) * scale * last)) break;
+    if (stalled ||
+        (summary.iterations > 0 && size * size <= (small_ ? 1e-22 : 1e-14) * scale * last))
+      break;
     last = size;
   }
   summary.iterations = std::min<std::uint64_t>(summary.iterations + 1, most_passes);
@@ -124,7 +152,8 @@ std::optional<Fitted> LeastSquares::refine(const Vector& targets, double l2, boo
 }
 
 // The residuals' own rounding limits what refinement can reach.
-Vector LeastSquares::extended_pulls(const Extended& weights, const Vector& targets, double l2, Vector& errors) const {
+Vector LeastSquares::extended_pulls(const Extended& weights, const Vector& targets, double l2,
+                                    Vector& errors) const {
   const std::size_t width = design_.width();
   const double* centre = design_.centre().data();
   const double constant = design_.intercept().constant;
@@ -145,7 +174,8 @@ Vector LeastSquares::extended_pulls(const Extended& weights, const Vector& targe
   return {sums.begin(), sums.end()};
 }
 
-LeastSquares::Correction LeastSquares::correct_tall(const Extended& weights, const Vector& targets, double l2) const {
+LeastSquares::Correction LeastSquares::correct_tall(const Extended& weights, const Vector& targets,
+                                                    double l2) const {
   const Ops& ops = design_.ops();
   const Vector rounded(weights.begin(), weights.end());
   Vector errors(rows_.size());
@@ -153,35 +183,44 @@ LeastSquares::Correction LeastSquares::correct_tall(const Extended& weights, con
   if (small_ || inverse_->least_eigenvalue() < 1e-8) {
     pulls = extended_pulls(weights, targets, l2, errors);
   } else {
-    pulls = design_.sweep(rows_, rounded.data(), 1, [&](std::size_t first, std::size_t count, double* values) {
-      for (std::size_t i = first; i < first + count; ++i, ++values) {
-        errors[i] = targets[i] - *values;
-        *values = costs_[i] * errors[i];
-      }
-    });
+    pulls = design_.sweep(rows_, rounded.data(), 1,
+                          [&](std::size_t first, std::size_t count, double* values) {
+                            for (std::size_t i = first; i < first + count; ++i, ++values) {
+                              errors[i] = targets[i] - *values;
+                              *values = costs_[i] * errors[i];
+                            }
+                          });
     ops.add_scaled(-l2, rounded.data(), pulls.data(), design_.penalised());
   }
-  Correction correction{pulls, l2 / 2 * ops.dot(rounded.data(), rounded.data(), design_.penalised())};
-  for (std::size_t i = 0; i < errors.size(); ++i) correction.loss += costs_[i] / 2 * errors[i] * errors[i];
+  Correction correction{pulls,
+                        l2 / 2 * ops.dot(rounded.data(), rounded.data(), design_.penalised())};
+  for (std::size_t i = 0; i < errors.size(); ++i)
+    correction.loss += costs_[i] / 2 * errors[i] * errors[i];
   inverse_->apply(correction.change);
   correction.gain = ops.dot(pulls.data(), correction.change.data(), pulls.size()) / 2;
   return correction;
 }
 
 // With A the centred rows times the roots of their costs, w = Aᵀ duals.
-LeastSquares::Correction LeastSquares::correct_wide(const Extended& weights, const Vector& targets, double l2, Vector& duals) const {
+LeastSquares::Correction LeastSquares::correct_wide(const Extended& weights, const Vector& targets,
+                                                    double l2, Vector& duals) const {
   const Ops& ops = design_.ops();
   const Vector rounded(weights.begin(), weights.end());
   Vector errors(duals.size());
   design_.multiply(rows_, rounded.data(), 1, errors.data());
-  for (std::size_t i = 0; i < rows_.size(); ++i) errors[i] = std::sqrt(costs_[i]) * (targets[i] - errors[i]);
-  Correction correction{{}, (ops.dot(errors.data(), errors.data(), errors.size()) +
-                             l2 * ops.dot(rounded.data(), rounded.data(), design_.penalised())) / 2};
+  for (std::size_t i = 0; i < rows_.size(); ++i)
+    errors[i] = std::sqrt(costs_[i]) * (targets[i] - errors[i]);
+  Correction correction{{},
+                        (ops.dot(errors.data(), errors.data(), errors.size()) +
+                         l2 * ops.dot(rounded.data(), rounded.data(), design_.penalised())) /
+                            2};
   ops.add_scaled(-l2, duals.data(), errors.data(), duals.size());
   inverse_->project(errors);
   Vector step = errors;
   inverse_->apply(step);
-  correction.gain = (ops.dot(errors.data(), errors.data(), errors.size()) - l2 * ops.dot(errors.data(), step.data(), step.size())) / 2;
+  correction.gain = (ops.dot(errors.data(), errors.data(), errors.size()) -
+                     l2 * ops.dot(errors.data(), step.data(), step.size())) /
+                    2;
   ops.add_scaled(1, step.data(), duals.data(), step.size());
   for (std::size_t i = 0; i < rows_.size(); ++i) step[i] *= std::sqrt(costs_[i]);
   correction.change = design_.accumulate(rows_, step.data(), 1);
@@ -194,20 +233,23 @@ Fitted iterate_least_squares(const Design& design, const LinearTask& task, doubl
                              std::uint64_t max_iterations) {
   const double mean = mean_target(design, task.targets, task.costs);
   const auto pulls_of = [&](const double* weights) {
-    Vector pulls = design.sweep(task.rows, weights, 1, [&](std::size_t first, std::size_t count, double* values) {
-      for (std::size_t i = first; i < first + count; ++i, ++values) {
-        *values = task.costs[i] * (weights != nullptr ? *values : task.targets[i] - mean);
-      }
-    });
+    Vector pulls = design.sweep(
+        task.rows, weights, 1, [&](std::size_t first, std::size_t count, double* values) {
+          for (std::size_t i = first; i < first + count; ++i, ++values) {
+            *values = task.costs[i] * (weights != nullptr ? *values : task.targets[i] - mean);
+          }
+        });
     if (design.intercept().free) pulls.back() = 0;
     return pulls;
   };
   const Vector pulls = pulls_of(nullptr);
   ConjugateResult result = conjugate_gradients(
-      pulls, [&](const Vector& direction) { return pulls_of(direction.data()); }, std::identity(), share, max_iterations, design);
+      pulls, [&](const Vector& direction) { return pulls_of(direction.data()); }, std::identity(),
+      share, max_iterations, design);
   FitSummary summary{result.residual <= share ? StopReason::converged : StopReason::iteration_limit,
                      std::max<std::size_t>(result.steps, 1),
-                     -design.ops().dot(pulls.data(), result.x.data(), pulls.size()) / 2, result.residual * result.residual};
+                     -design.ops().dot(pulls.data(), result.x.data(), pulls.size()) / 2,
+                     result.residual * result.residual};
   for (std::size_t i = 0; i < task.rows.size(); ++i) {
     summary.objective += task.costs[i] / 2 * (task.targets[i] - mean) * (task.targets[i] - mean);
   }

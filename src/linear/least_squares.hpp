@@ -35,8 +35,10 @@ class LeastSquares {
   void set_up_wide();
   std::optional<Fitted> refine(const Vector& targets, double l2, bool must_end);
   Correction correct_tall(const Extended& weights, const Vector& targets, double l2) const;
-  Correction correct_wide(const Extended& weights, const Vector& targets, double l2, Vector& duals) const;
-  Vector extended_pulls(const Extended& weights, const Vector& targets, double l2, Vector& errors) const;
+  Correction correct_wide(const Extended& weights, const Vector& targets, double l2,
+                          Vector& duals) const;
+  Vector extended_pulls(const Extended& weights, const Vector& targets, double l2,
+                        Vector& errors) const;
 
   const Design& design_;
   std::vector<Index> rows_;

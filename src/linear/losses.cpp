@@ -9,7 +9,10 @@ namespace {
 class SingleLosses final : public Losses {
  public:
   SingleLosses(const LinearTask& task, Loss kind, double epsilon, Executor& executor)
-      : Losses(task, kind, executor), epsilon_(epsilon), targets_(task.targets), gains_(task.costs) {
+      : Losses(task, kind, executor),
+        epsilon_(epsilon),
+        targets_(task.targets),
+        gains_(task.costs) {
     targets_.resize(size());
     gains_.resize(size());
     if (kind == Loss::logistic) return;
@@ -30,7 +33,8 @@ class SingleLosses final : public Losses {
     const double own_side = 1 - other_side;
     for (std::size_t i = 0; i < task_.rows.size(); ++i) {
       const double error = task_.targets[i] - z[i];
-      const double miss = other_side * std::abs(error) + own_side * task_.targets[i] * error - epsilon_;
+      const double miss =
+          other_side * std::abs(error) + own_side * task_.targets[i] * error - epsilon_;
       const double value = task_.costs[i] * (miss + std::abs(miss)) / 2;
       sum.value += value;
       sum.gap += value - (pulls_[i] * error - epsilon_ * std::abs(pulls_[i]));
@@ -65,7 +69,8 @@ class SingleLosses final : public Losses {
                       std::size_t end) override {
     const RowLosses rows{targets_.data(), gains_.data(), lowest_.data(),    highest_.data(),
                          epsilon_,        pulls_.data(), curvatures_.data()};
-    const auto run = kind_ == Loss::logistic ? ops_.linear.logistic_losses : ops_.linear.ramp_losses;
+    const auto run =
+        kind_ == Loss::logistic ? ops_.linear.logistic_losses : ops_.linear.ramp_losses;
     return run(rows, z, dz, t, begin, round_up(end, loss_padding));
   }
 
@@ -109,10 +114,12 @@ double Losses::flat_curvature() const {
 Along Losses::evaluate(const Vector& z, const Vector& dz, double t) {
   const std::size_t chunk = round_up(4096 / outputs() + 1, loss_padding);
   const std::size_t count = task_.rows.size();
-  const double cycles = static_cast<double>(size()) * (kind_ == Loss::logistic || outputs() > 1 ? 15 : 3);
+  const double cycles =
+      static_cast<double>(size()) * (kind_ == Loss::logistic || outputs() > 1 ? 15 : 3);
   std::vector<Along> parts(divide_up(count, chunk));
   executor_.for_each(parts.size(), executor_.threads_for(cycles), [&](std::size_t part) {
-    parts[part] = evaluate_rows(z.data(), dz.data(), t, part * chunk, std::min(count, (part + 1) * chunk));
+    parts[part] =
+        evaluate_rows(z.data(), dz.data(), t, part * chunk, std::min(count, (part + 1) * chunk));
   });
   Along sum;
   for (const Along& part : parts) {
@@ -142,7 +149,8 @@ void Losses::bend(Indices positions, double* changes) const {
   }
   for (std::size_t i = 0; width > 1 && i < positions.size(); ++i, changes += width) {
     const double* q = &curvatures_[positions[i] * width];
-    const double mean = std::transform_reduce(q, q + width, changes, 0.0) / std::reduce(q, q + width);
+    const double mean =
+        std::transform_reduce(q, q + width, changes, 0.0) / std::reduce(q, q + width);
     for (std::size_t k = 0; k < width; ++k) changes[k] = q[k] * (changes[k] - mean);
   }
 }

@@ -28,7 +28,8 @@ struct Corners {
   double gap = 0;
 
   /// Adds one row.
-  void add_crammer_singer(const double* z, const double* pulls, std::size_t classes, std::size_t own, double cost);
+  void add_crammer_singer(const double* z, const double* pulls, std::size_t classes,
+                          std::size_t own, double cost);
 };
 
 /// Replaces x by the nearest distribution. Returns how many of its entries are not zero.

@@ -1,4 +1,5 @@
-// Coordinate descent on a matrix, with Newton steps on the weights that are not zero when it crawls.
+// Coordinate descent on a matrix, with Newton steps on the weights that are not zero when it
+// crawls.
 #include "linear/corner_step.hpp"
 
 namespace margent {
@@ -7,8 +8,12 @@ namespace {
 class MatrixDescent {
  public:
   MatrixDescent(const CornerProblem& problem, const Square& hessian, const Design& design)
-      : problem_(problem), hessian_(hessian), design_(design), weights_(problem.weights),
-        gradient_(problem.gradient), floors_(problem.floors) {
+      : problem_(problem),
+        hessian_(hessian),
+        design_(design),
+        weights_(problem.weights),
+        gradient_(problem.gradient),
+        floors_(problem.floors) {
     // A flat direction, as among dependent columns, then gets a finite step.
     for (std::size_t c = 0; c < size(); ++c) floors_[c] += 1e-12 * hessian.at(c, c);
   }
@@ -24,8 +29,10 @@ class MatrixDescent {
       design_.executor().checkpoint();
       const double gain = pass();
       total += gain;
-      const double used = static_cast<double>(size()) - static_cast<double>(std::count(weights_.begin(), weights_.end(), 0.0));
-      const bool due = static_cast<double>(++since) > 2 + used * used / static_cast<double>(4 * size());
+      const double used = static_cast<double>(size()) -
+                          static_cast<double>(std::count(weights_.begin(), weights_.end(), 0.0));
+      const bool due =
+          static_cast<double>(++since) > 2 + used * used / static_cast<double>(4 * size());
       if (gain <= share * total && (since == 1 || gain <= 1e-4 * share * total)) break;
       if (!due) continue;
       total += jump();
@@ -53,7 +60,8 @@ class MatrixDescent {
     double gain = 0;
     for (std::size_t c = 0; c < size(); ++c) {
       const double curvature = hessian_.at(c, c) + floors_[c];
-      const double best = penalty_of(c).best_weight(curvature * weights_[c] - gradient_[c], curvature);
+      const double best =
+          penalty_of(c).best_weight(curvature * weights_[c] - gradient_[c], curvature);
       if (best == weights_[c] || !std::isfinite(best)) continue;
       gain += curvature / 2 * (best - weights_[c]) * (best - weights_[c]);
       move(c, best);
@@ -120,7 +128,8 @@ class MatrixDescent {
 
 }  // namespace
 
-Vector descend_on_matrix(const CornerProblem& problem, const Square& hessian, const Design& design) {
+Vector descend_on_matrix(const CornerProblem& problem, const Square& hessian,
+                         const Design& design) {
   return MatrixDescent(problem, hessian, design).run();
 }
 

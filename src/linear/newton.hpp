@@ -13,6 +13,8 @@ struct Goal {
   double gap = 0;  ///< As a share of the objective.
   std::uint64_t max_iterations = 0;
   std::uint64_t seed = 0;
+  /// A step that gains less than this share of the objective also ends the search.
+  double least_gain = 0;
   /// May end the search early, given the values of the rows.
   std::function<bool(const Vector& z)> is_enough = {};
 };
@@ -40,9 +42,13 @@ class Newton {
     double by_stepping = 0;
   };
 
+  class Watch;
+
   [[nodiscard]] double dual_passes() const;
   std::optional<FitSummary> try_dual_descent(const Goal& goal);
   FitSummary iterate(const Goal& goal);
+  [[nodiscard]] bool has_no_weights() const;
+  void rehearse(const Goal& goal);
   void restart();
   void sharpen(double width);
   [[nodiscard]] std::span<const double> penalised(const Vector& all) const;

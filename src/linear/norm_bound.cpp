@@ -27,7 +27,8 @@ std::vector<Fitted> mix(std::vector<Fitted> a, const std::vector<Fitted>& b, dou
 
 }  // namespace
 
-std::vector<Fitted> solve_within(double allowed, const std::function<std::vector<Fitted>(double)>& solve,
+std::vector<Fitted> solve_within(double allowed,
+                                 const std::function<std::vector<Fitted>(double)>& solve,
                                  const std::function<double(const std::vector<Fitted>&)>& penalty) {
   constexpr int most_trials = 100;
   constexpr double stride = 2.5;  // Of log alpha, until the bound lies between two trials.
@@ -35,7 +36,8 @@ std::vector<Fitted> solve_within(double allowed, const std::function<std::vector
     Trial trial{log_alpha, solve(std::exp(log_alpha))};
     trial.penalty = penalty(trial.fitted);
     for (Fitted& one : trial.fitted) {
-      one.output.summary.objective -= one.output.alpha * trial.penalty / static_cast<double>(trial.fitted.size());
+      one.output.summary.objective -=
+          one.output.alpha * trial.penalty / static_cast<double>(trial.fitted.size());
     }
     return trial;
   };
@@ -50,7 +52,8 @@ std::vector<Fitted> solve_within(double allowed, const std::function<std::vector
     inside = std::move(outside);
     outside = attempt(inside.log_alpha - stride);
     // Under a loss with corners the weights can rest for a while, and then move on.
-    const bool settled = outside.penalty > 0 && outside.penalty <= inside.penalty * (1 + 1e-9) && trials >= 8;
+    const bool settled =
+        outside.penalty > 0 && outside.penalty <= inside.penalty * (1 + 1e-9) && trials >= 8;
     if (outside.penalty <= allowed && (settled || trials == most_trials)) {
       for (Fitted& one : outside.fitted) one.output.alpha = 0;
       return outside.fitted;
@@ -58,10 +61,12 @@ std::vector<Fitted> solve_within(double allowed, const std::function<std::vector
   }
 
   for (int trial = 0; trial < most_trials && inside.log_alpha - outside.log_alpha > 1e-7 &&
-                      outside.penalty - inside.penalty > 1e-7 * allowed; ++trial) {
+                      outside.penalty - inside.penalty > 1e-7 * allowed;
+       ++trial) {
     const double share = (allowed - inside.penalty) / (outside.penalty - inside.penalty);
     // Overshooting the interpolated point a little brings the far end in too.
-    const double aim = trial % 3 == 2 ? 0.5 : std::clamp(share + (share < 0.5 ? 0.01 : -0.01), 0.01, 0.99);
+    const double aim =
+        trial % 3 == 2 ? 0.5 : std::clamp(share + (share < 0.5 ? 0.01 : -0.01), 0.01, 0.99);
     Trial middle = attempt(std::lerp(inside.log_alpha, outside.log_alpha, aim));
     (middle.penalty <= allowed ? inside : outside) = std::move(middle);
   }

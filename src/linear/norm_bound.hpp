@@ -7,9 +7,10 @@
 
 namespace margent {
 
-/// `solve(alpha)` minimises the loss plus alpha times `penalty`. The result has a penalty of at most
-/// `allowed`, and its objective is the loss alone.
-std::vector<Fitted> solve_within(double allowed, const std::function<std::vector<Fitted>(double alpha)>& solve,
+/// `solve(alpha)` minimises the loss plus alpha times `penalty`. The result has a penalty of at
+/// most `allowed`, and its objective is the loss alone.
+std::vector<Fitted> solve_within(double allowed,
+                                 const std::function<std::vector<Fitted>(double alpha)>& solve,
                                  const std::function<double(const std::vector<Fitted>&)>& penalty);
 
 }  // namespace margent

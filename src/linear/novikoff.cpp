@@ -11,14 +11,16 @@ constexpr std::size_t most_kernel_rows = 2000;
 /// Vectors whose products are the kernel's values: the columns of its Cholesky factor.
 Matrix vectors_of(KernelRows& kernel, std::size_t count, Executor& executor) {
   if (count > most_kernel_rows) {
-    throw DataError(message("with a kernel, Novikoff's bound takes at most ", most_kernel_rows, " rows, got ", count));
+    throw DataError(message("with a kernel, Novikoff's bound takes at most ", most_kernel_rows,
+                            " rows, got ", count));
   }
   Square factor(count, executor);
   for (Index i = 0; i < count; ++i) std::copy_n(kernel.row(i) + i, count - i, factor.row(i) + i);
   factor.factor(1e-12);
   Vector values(count * count);
   for (std::size_t i = 0; i < count; ++i) {
-    for (std::size_t j = i; !factor.is_dropped(i) && j < count; ++j) values[j * count + i] = factor.at(i, j);
+    for (std::size_t j = i; !factor.is_dropped(i) && j < count; ++j)
+      values[j * count + i] = factor.at(i, j);
   }
   return Matrix::dense(std::move(values), count, count);
 }
@@ -50,7 +52,8 @@ double widest_margin(const Design& design, const LinearTask& task, double radius
 
 }  // namespace
 
-std::optional<Novikoff> novikoff_bound(const Design& design, const LinearTask& task, KernelRows* kernel) {
+std::optional<Novikoff> novikoff_bound(const Design& design, const LinearTask& task,
+                                       KernelRows* kernel) {
   const std::size_t count = task.rows.size();
   if (kernel != nullptr) {
     const Matrix vectors = vectors_of(*kernel, count, design.executor());
@@ -58,13 +61,16 @@ std::optional<Novikoff> novikoff_bound(const Design& design, const LinearTask& t
                           {first_indices(count), task.targets, task.costs}, nullptr);
   }
   double square = 0;
-  for (const Index row : task.rows) square = std::max(square, design.row_products()[row].square + design.squares().back());
+  for (const Index row : task.rows)
+    square = std::max(square, design.row_products()[row].square + design.squares().back());
   if (square == 0) return std::nullopt;
-  const double margin = widest_margin(design, {task.rows, task.targets, Vector(count, 1)}, std::sqrt(square));
+  const double margin =
+      widest_margin(design, {task.rows, task.targets, Vector(count, 1)}, std::sqrt(square));
   if (margin == 0) return std::nullopt;
   const auto [lightest, heaviest] = std::minmax_element(task.costs.begin(), task.costs.end());
   // A bound that is a whole number must not be rounded to below it.
-  return Novikoff{std::sqrt(square), margin, (1 + 1e-12) * square / (margin * margin) * *heaviest / *lightest};
+  return Novikoff{std::sqrt(square), margin,
+                  (1 + 1e-12) * square / (margin * margin) * *heaviest / *lightest};
 }
 
 }  // namespace margent

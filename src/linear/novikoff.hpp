@@ -7,6 +7,7 @@ namespace margent {
 
 /// Nothing if the rows are not separable. `design` has its intercept penalised, or none. With
 /// `kernel`, the vectors are those of the kernel's feature space.
-std::optional<Novikoff> novikoff_bound(const Design& design, const LinearTask& task, KernelRows* kernel);
+std::optional<Novikoff> novikoff_bound(const Design& design, const LinearTask& task,
+                                       KernelRows* kernel);
 
 }  // namespace margent

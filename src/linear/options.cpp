@@ -20,7 +20,9 @@ void check_common(const Options& options) {
             "class weights need a classifier");
 }
 
-void check_ratio(double l1_ratio) { require(l1_ratio >= 0 && l1_ratio <= 1, "l1_ratio", "from 0 to 1", l1_ratio); }
+void check_ratio(double l1_ratio) {
+  require(l1_ratio >= 0 && l1_ratio <= 1, "l1_ratio", "from 0 to 1", l1_ratio);
+}
 
 std::string_view name_of_problem(const LinearOptions& options) {
   if (options.loss == Loss::logistic) return "logistic";
@@ -41,13 +43,16 @@ void LinearOptions::validate() const {
   for (const double own : target_alphas) require_not_negative("alpha", own);
   if (intercept_scaling) require_positive("intercept_scaling", *intercept_scaling);
   if (bound) require_positive("bound", *bound);
-  if (bound && penalty == Penalty::l0) require(*bound == std::floor(*bound), "the number of features", "whole", *bound);
+  if (bound && penalty == Penalty::l0)
+    require(*bound == std::floor(*bound), "the number of features", "whole", *bound);
 
   const bool tube = loss == Loss::epsilon_insensitive || loss == Loss::squared_epsilon_insensitive;
   refuse_if(epsilon > 0 && !tube, "epsilon needs an epsilon-insensitive loss");
   refuse_if(bound && penalty == Penalty::none, "a bound needs a penalty to name its norm");
-  refuse_if(!target_alphas.empty() && (is_classifier(*this) || bound), "an alpha for each target needs a regression with no bound");
-  refuse_if(penalty == Penalty::l0 && (loss != Loss::squared || positive), "the l0 penalty needs the squared loss, and weights of either sign");
+  refuse_if(!target_alphas.empty() && (is_classifier(*this) || bound),
+            "an alpha for each target needs a regression with no bound");
+  refuse_if(penalty == Penalty::l0 && (loss != Loss::squared || positive),
+            "the l0 penalty needs the squared loss, and weights of either sign");
   refuse_if(fit_intercept && intercept_scaling && (positive || bound || penalty == Penalty::l0),
             "intercept_scaling does not go with positive weights, a bound or the l0 penalty");
 }
@@ -60,14 +65,20 @@ void StepwiseOptions::validate() const {
   if (tol) require_not_negative("tol", *tol);
   require_positive("cache_size", cache_size);
   require(patience > 0, "the patience", "positive", 0);
-  if (validation_share) require(*validation_share > 0 && *validation_share < 1, "the held-out share", "between 0 and 1", *validation_share);
+  if (validation_share)
+    require(*validation_share > 0 && *validation_share < 1, "the held-out share", "between 0 and 1",
+            *validation_share);
 
-  refuse_if(kernel.type != KernelType::linear && form != Form::dual, "a kernel needs the dual form");
-  refuse_if(rule != Rule::pla && (form == Form::dual || record || novikoff), "the dual form, a record and Novikoff's bound are for PLA");
+  refuse_if(kernel.type != KernelType::linear && form != Form::dual,
+            "a kernel needs the dual form");
+  refuse_if(rule != Rule::pla && (form == Form::dual || record || novikoff),
+            "the dual form, a record and Novikoff's bound are for PLA");
   refuse_if(rule == Rule::pla && tol, "PLA stops at a pass with no mistake, and takes no tol");
-  refuse_if(rule != Rule::pla && variant != Variant::plain && (rule != Rule::lms || variant != Variant::normalized),
+  refuse_if(rule != Rule::pla && variant != Variant::plain &&
+                (rule != Rule::lms || variant != Variant::normalized),
             message(name_of(rule), " has no ", name_of(variant), " variant"));
-  refuse_if(rule != Rule::perceptron && (penalty != Penalty::none || validation_share), "a penalty and a held-out share are for the perceptron rule");
+  refuse_if(rule != Rule::perceptron && (penalty != Penalty::none || validation_share),
+            "a penalty and a held-out share are for the perceptron rule");
   refuse_if(penalty == Penalty::l0, "the l0 penalty needs the squared loss");
   refuse_if(validation_share && !tol, "a held-out share needs a tol");
 }
@@ -79,7 +90,10 @@ void LayerOptions::validate() const {
 
 std::optional<LinearMethod> linear_method_named(std::string_view name) {
   const auto regression = [](Penalty penalty, bool mean_loss) {
-    return LinearOptions{.loss = Loss::squared, .penalty = penalty, .mean_loss = mean_loss, .tol = penalty == Penalty::none ? 1e-6 : 1e-4};
+    return LinearOptions{.loss = Loss::squared,
+                         .penalty = penalty,
+                         .mean_loss = mean_loss,
+                         .tol = penalty == Penalty::none ? 1e-6 : 1e-4};
   };
   const std::array<LinearMethod, 12> methods{
       LinearOptions{},
@@ -94,7 +108,9 @@ std::optional<LinearMethod> linear_method_named(std::string_view name) {
       StepwiseOptions{.rule = Rule::perceptron, .shuffle = true, .tol = 1e-3},
       StepwiseOptions{.rule = Rule::lms, .tol = 1e-3},
       LayerOptions{}};
-  const auto* found = std::find_if(methods.begin(), methods.end(), [&](const LinearMethod& method) { return name_of(method) == name; });
+  const auto* found = std::find_if(methods.begin(), methods.end(), [&](const LinearMethod& method) {
+    return name_of(method) == name;
+  });
   return found == methods.end() ? std::nullopt : std::optional(*found);
 }
 
@@ -105,7 +121,8 @@ std::string_view name_of(const LinearMethod& method) {
 }
 
 bool is_classifier(const LinearMethod& method) {
-  if (const auto* options = std::get_if<LinearOptions>(&method)) return options->loss < Loss::squared;
+  if (const auto* options = std::get_if<LinearOptions>(&method))
+    return options->loss < Loss::squared;
   const auto* options = std::get_if<StepwiseOptions>(&method);
   return options == nullptr || options->rule != Rule::lms;
 }

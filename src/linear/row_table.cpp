@@ -191,7 +191,8 @@ Matrix keep_columns(const MatrixView& x, Indices kept) {
     const Row row = x.row(i, buffer);
     check_row(row, i);
     for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
-      const Index place = row.values[entry] == 0 ? FeatureIndex::absent : index.find(row.column(entry));
+      const Index place =
+          row.values[entry] == 0 ? FeatureIndex::absent : index.find(row.column(entry));
       if (place == FeatureIndex::absent) continue;
       columns.push_back(static_cast<std::int32_t>(place));
       values.push_back(row.values[entry]);

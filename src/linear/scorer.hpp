@@ -18,7 +18,9 @@ class Scorer {
   /// The distance between the values of two rows, or the weights of two features.
   [[nodiscard]] std::size_t stride() const { return biases_.size(); }
   /// For each feature in use, or each kernel vector, its weight in every output.
-  [[nodiscard]] std::span<const double> weights() const { return stride() == 1 ? parts_.weights.values() : transposed_; }
+  [[nodiscard]] std::span<const double> weights() const {
+    return stride() == 1 ? parts_.weights.values() : transposed_;
+  }
 
   /// Takes the values of `count` rows from `first` on, and may change them. Called from several
   /// threads.

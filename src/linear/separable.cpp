@@ -11,7 +11,8 @@ namespace {
 
 class PairTest {
  public:
-  PairTest(const Training& training, std::size_t first, std::size_t second) : training_(training), design_(training.design()) {
+  PairTest(const Training& training, std::size_t first, std::size_t second)
+      : training_(training), design_(training.design()) {
     const Classes& classes = training.classes();
     verdict_.first = classes.labels[first];
     verdict_.second = classes.labels[second];
@@ -27,8 +28,9 @@ class PairTest {
     Newton newton(design_, task_, Loss::squared_hinge, 0);
     // Half of the hinge's margin leaves room for the rounding of whoever checks the plane.
     const auto separates = [&](const Vector& z) {
-      return verdict_.separable = std::equal(task_.targets.begin(), task_.targets.end(), z.begin(),
-                                             [](double side, double value) { return side * value > 0.5; });
+      return verdict_.separable =
+                 std::equal(task_.targets.begin(), task_.targets.end(), z.begin(),
+                            [](double side, double value) { return side * value > 0.5; });
     };
     for (int round = 0; round < most_rounds; ++round) {
       newton.solve({}, {.gap = 1e-24, .max_iterations = 5, .is_enough = separates});
@@ -39,14 +41,16 @@ class PairTest {
       }
       if (verdict_.separable || find_common_point(newton.pulls())) return std::move(verdict_);
     }
-    throw DataError(message("classes ", verdict_.first, " and ", verdict_.second,
-                            " are too nearly touching to tell in double whether they are separable"));
+    throw DataError(
+        message("classes ", verdict_.first, " and ", verdict_.second,
+                " are too nearly touching to tell in double whether they are separable"));
   }
 
  private:
   bool find_common_point(const Vector& pulls) {
-    const double largest = std::transform_reduce(pulls.begin(), pulls.end(), 0.0, [](double a, double b) { return std::max(a, b); },
-                                                 [](double pull) { return std::abs(pull); });
+    const double largest = std::transform_reduce(
+        pulls.begin(), pulls.end(), 0.0, [](double a, double b) { return std::max(a, b); },
+        [](double pull) { return std::abs(pull); });
     std::vector<Index> used = first_indices(task_.rows.size());
     std::erase_if(used, [&](Index i) { return std::abs(pulls[i]) <= 1e-10 * largest; });
     Vector shares = gather(pulls, used);
@@ -66,7 +70,8 @@ class PairTest {
     Vector point(design_.width());
     RowTable::Scratch scratch;
     for (std::size_t i = 0; i < used.size(); ++i) {
-      design_.ops().add_row(shares[i] / 2, design_.table().row(verdict_.rows[i], scratch), point.data());
+      design_.ops().add_row(shares[i] / 2, design_.table().row(verdict_.rows[i], scratch),
+                            point.data());
     }
     for (std::size_t j = 0; j < point.size(); ++j) point[j] += design_.shift(j);
     verdict_.point = as_row(point);
@@ -75,8 +80,10 @@ class PairTest {
   }
 
   [[nodiscard]] Matrix as_row(const Vector& values) const {
-    const std::vector<Index> features = design_.features().empty() ? first_indices(values.size()) : design_.features();
-    return Matrix::sparse(values, {features.begin(), features.end()}, {0, static_cast<std::int64_t>(values.size())},
+    const std::vector<Index> features =
+        design_.features().empty() ? first_indices(values.size()) : design_.features();
+    return Matrix::sparse(values, {features.begin(), features.end()},
+                          {0, static_cast<std::int64_t>(values.size())},
                           training_.data().x.columns());
   }
 
@@ -95,7 +102,8 @@ std::vector<Separation> separate(const TrainingData& data, const Execution& exec
   for (std::size_t first = 0; first < rows.size(); ++first) {
     for (std::size_t second = first + 1; second < rows.size(); ++second) {
       if (rows[first].empty() || rows[second].empty()) continue;
-      if (!verdicts.emplace_back(PairTest(training, first, second).run()).separable) return verdicts;
+      if (!verdicts.emplace_back(PairTest(training, first, second).run()).separable)
+        return verdicts;
     }
   }
   return verdicts;

@@ -3,14 +3,38 @@
 #include "linear/conjugate_gradients.hpp"
 
 namespace margent {
+namespace {
 
-SmoothStep::SmoothStep(const Design& design, const Losses& losses) : design_(design), losses_(losses) {
+/// H is flat along a change to all classes' weights of one column. No step goes that way, so
+/// curvature can be added there for nothing.
+void stiffen_level(Square& hessian, std::size_t classes) {
+  for (std::size_t first = 0; first < hessian.size(); first += classes) {
+    double least = HUGE_VAL;
+    for (std::size_t i = first; i < first + classes; ++i)
+      least = hessian.at(i, i) > 0 ? std::min(least, hessian.at(i, i)) : least;
+    for (std::size_t i = first; i < first + classes && least < HUGE_VAL; ++i) {
+      for (std::size_t j = i; j < first + classes; ++j)
+        hessian.at(i, j) += least / static_cast<double>(classes);
+    }
+  }
+}
+
+}  // namespace
+
+SmoothStep::SmoothStep(const Design& design, const Losses& losses)
+    : design_(design),
+      losses_(losses),
+      careful_(losses.has_corners() || (design.table().is_sparse() && losses.outputs() == 1)) {
   constexpr std::size_t most_joint_coordinates = 1000;
   const std::size_t classes = losses.task().classes;
   if (classes == 1 || classes * design.size() <= most_joint_coordinates) {
     if (square_fits(design, design.size())) groups_.push_back(live_coordinates(design, classes));
+    if (classes == 1 && losses.kind() != Loss::logistic && !losses.has_corners() &&
+        square_fits(design, design.size(), 2))
+      running_.emplace(design, losses);
   } else if (square_fits(design, design.size(), divide_up(classes, 4))) {
-    for (std::size_t k = 0; k < classes; ++k) groups_.push_back(live_coordinates(design, classes, k));
+    for (std::size_t k = 0; k < classes; ++k)
+      groups_.push_back(live_coordinates(design, classes, k));
   }
 }
 
@@ -18,7 +42,8 @@ double SmoothStep::factor_cycles(const Curvature& curvature) const {
   if (groups_.empty()) return HUGE_VAL;
   const std::size_t size = groups_[0].size();
   const auto count = static_cast<double>(groups_.size());
-  const double building = curvature.matrix_cycles(size, groups_.size() == losses_.task().classes);
+  const double building = curvature.matrix_cycles(size, groups_.size() == losses_.task().classes) *
+                          (running_ ? running_->share_to_update(curvature) : 1);
   // A row is near the boundary of only a few classes.
   return building * std::min(count, 3.0) + count * std::pow(static_cast<double>(size), 3) / 30;
 }
@@ -32,19 +57,22 @@ void SmoothStep::refactor(const Curvature& curvature, double l2) {
     const std::vector<Index>& coordinates = groups_[group];
     const Precision precision = Curvature::precision_for(coordinates.size(), careful_);
     factors_[group].reset();
-    Square& square = factors_[group].emplace(curvature.matrix(coordinates, precision));
+    Square& square =
+        factors_[group].emplace(running_ ? running_->update(curvature, coordinates, precision)
+                                         : curvature.matrix(coordinates, precision));
     // Raising the diagonal by its rounding error keeps the matrix positive.
-    const double rounding = precision == Precision::single ? 1e-6 : 1e-13;
+    const double rounding = precision == Precision::single ? 1e-6 : 1e-14;
+    if (outputs > 1 && groups_.size() == 1) stiffen_level(square, losses_.task().classes);
     for (std::size_t c = 0; c < coordinates.size(); ++c) {
       const std::size_t column = coordinates[c] / outputs;
-      // Moving all classes' intercepts together changes nothing, and `level_classes` undoes it.
-      const double raise = outputs > 1 && column == design_.penalised() ? 1e-3 : rounding;
       double& entry = square.at(c, c);
-      entry += raise * entry + flat * design_.squares()[column] + (column < design_.penalised() ? l2 : 0);
+      entry += rounding * entry +
+               (column < design_.penalised() && l2 > 0 ? l2 : flat * design_.squares()[column]);
     }
-    if (square.factor(1e-15) < 10 * rounding && precision == Precision::single) doubtful = true;
+    if (square.factor(1e-15) < 100 * rounding && precision == Precision::single) doubtful = true;
   };
-  const std::size_t threads = design_.executor().threads_for(factor_cycles(curvature));
+  const std::size_t threads =
+      groups_.size() == 1 ? 1 : design_.executor().threads_for(factor_cycles(curvature));
   design_.executor().for_each(groups_.size(), threads, factor);
   if (doubtful) {
     careful_ = true;
@@ -64,7 +92,8 @@ Vector SmoothStep::scales_for(const Curvature& curvature, double l2) const {
     const double total = diagonal_share * std::reduce(own.begin(), own.end()) + flat;
     for (std::size_t j = 0; j < design_.size(); ++j) {
       const double square = design_.squares()[j];
-      scales[j * outputs + k] = square == 0 ? 0 : 1 / (total * square + (j < design_.penalised() ? l2 : 0));
+      scales[j * outputs + k] =
+          square == 0 ? 0 : 1 / (total * square + (j < design_.penalised() ? l2 : 0));
     }
   }
   return scales;
@@ -83,14 +112,17 @@ void SmoothStep::level_classes(Vector& weights) const {
 Vector SmoothStep::precondition(Vector residual, const Vector& scales) const {
   level_classes(residual);
   if (factors_.empty()) {
-    std::transform(residual.begin(), residual.end(), scales.begin(), residual.begin(), std::multiplies());
+    std::transform(residual.begin(), residual.end(), scales.begin(), residual.begin(),
+                   std::multiplies());
   }
   const double cycles = static_cast<double>(factors_.size()) * Square::entries_for(design_.size());
-  design_.executor().for_each(factors_.size(), design_.executor().threads_for(cycles), [&](std::size_t group) {
-    Vector part = gather(residual, groups_[group]);
-    factors_[group]->solve(part);
-    for (std::size_t c = 0; c < part.size(); ++c) residual[groups_[group][c]] = part[c];
-  });
+  design_.executor().for_each(factors_.size(), design_.executor().threads_for(cycles),
+                              [&](std::size_t group) {
+                                Vector part = gather(residual, groups_[group]);
+                                factors_[group]->solve(part);
+                                for (std::size_t c = 0; c < part.size(); ++c)
+                                  residual[groups_[group][c]] = part[c];
+                              });
   level_classes(residual);
   return residual;
 }
@@ -101,11 +133,13 @@ Vector SmoothStep::direction(const Vector& gradient, double l2, double share) {
   Vector pull(gradient.size());
   std::transform(gradient.begin(), gradient.end(), pull.begin(), std::negate());
   const double price = factor_cycles(curvature);
-  const double step_cycles = curvature.times_cycles() + static_cast<double>(factors_.size()) * Square::entries_for(design_.size());
+  const double step_cycles = curvature.times_cycles() + static_cast<double>(factors_.size()) *
+                                                            Square::entries_for(design_.size());
   const Vector scales = factors_.empty() ? scales_for(curvature, l2) : Vector();
   const auto times = [&](const Vector& direction) {
     Vector response = curvature.times(direction);
-    design_.ops().add_scaled(l2, direction.data(), response.data(), design_.penalised() * losses_.outputs());
+    design_.ops().add_scaled(l2, direction.data(), response.data(),
+                             design_.penalised() * losses_.outputs());
     return response;
   };
   const auto solve = [&](double steps) {
@@ -116,12 +150,15 @@ Vector SmoothStep::direction(const Vector& gradient, double l2, double share) {
     return result;
   };
 
+  exact_ = false;
   if (const double affordable = (price - spent_) / step_cycles; affordable >= 4) {
     ConjugateResult result = solve(affordable);
-    if (result.residual <= std::max(share, 0.3) || affordable > most_steps) return std::move(result.x);
+    if (result.residual <= std::max(share, 0.3) || affordable > most_steps)
+      return std::move(result.x);
   }
   refactor(curvature, l2);
-  return groups_.size() == 1 ? precondition(pull, scales) : solve(most_steps).x;
+  exact_ = groups_.size() == 1;
+  return exact_ ? precondition(pull, scales) : solve(most_steps).x;
 }
 
 }  // namespace margent

@@ -1,7 +1,7 @@
 // Newton's direction under a penalty with no corner.
 #pragma once
 
-#include "linear/curvature.hpp"
+#include "linear/running_hessian.hpp"
 
 namespace margent {
 
@@ -15,10 +15,17 @@ class SmoothStep {
   /// Solves (H + l2) d = -gradient, to a residual of about `share`.
   Vector direction(const Vector& gradient, double l2, double share);
 
-  /// Roughly, the processor cycles for a new factor. Infinite if there is no room for one.
-  [[nodiscard]] double factor_cycles(const Curvature& curvature) const;
+  /// Whether the last direction came straight from a new factor.
+  [[nodiscard]] bool was_exact() const { return exact_; }
+  /// Has the next direction start from a new factor in double, if there is room for one.
+  void renew() {
+    spent_ = 1e300;
+    careful_ = true;
+  }
 
  private:
+  /// Roughly, the processor cycles for a new factor. Infinite if there is no room for one.
+  [[nodiscard]] double factor_cycles(const Curvature& curvature) const;
   void refactor(const Curvature& curvature, double l2);
   [[nodiscard]] Vector scales_for(const Curvature& curvature, double l2) const;
   [[nodiscard]] Vector precondition(Vector residual, const Vector& scales) const;
@@ -29,8 +36,10 @@ class SmoothStep {
   /// All coordinates, or if they are too many, each class's.
   std::vector<std::vector<Index>> groups_;
   std::vector<std::optional<Square>> factors_;
+  std::optional<RunningHessian> running_;
   double spent_ = 0;
-  bool careful_ = false;
+  bool exact_ = false;
+  bool careful_;  ///< Whether float is too coarse.
 };
 
 }  // namespace margent

@@ -10,12 +10,16 @@ double squared_spectral_norm(const double* weights, std::size_t rows, std::size_
   const std::vector<Index> numbers = first_indices(std::max(rows, outputs));
   const Vector zeros(outputs);
   const auto rows_of = [&](const double* values, std::size_t count) {
-    return RowList{.values = values, .width = outputs, .stride = static_cast<std::ptrdiff_t>(outputs), .rows = Indices(numbers).first(count)};
+    return RowList{.values = values,
+                   .width = outputs,
+                   .stride = static_cast<std::ptrdiff_t>(outputs),
+                   .rows = Indices(numbers).first(count)};
   };
   const auto times = [&](const Vector& a, const Vector& b) {
     executor.checkpoint();
     Vector product(a.size());
-    ops.linear.multiply(rows_of(a.data(), outputs), b.data(), zeros.data(), outputs, product.data());
+    ops.linear.multiply(rows_of(a.data(), outputs), b.data(), zeros.data(), outputs,
+                        product.data());
     return product;
   };
   const auto divide_by_trace = [&](Vector& square) {

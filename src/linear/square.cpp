@@ -18,9 +18,9 @@ Vector Square::diagonal() const {
   return entries;
 }
 
-void Square::add(const Square& other) {
+void Square::add(const Square& other, double factor) {
   for (std::size_t i = 0; i < size(); ++i) {
-    all_ops_.add_scaled(1, other.row(i) + i, row(i) + i, size() - i);
+    all_ops_.add_scaled(factor, other.row(i) + i, row(i) + i, size() - i);
   }
 }
 
@@ -62,15 +62,17 @@ void Square::update_trailing(std::size_t first, std::size_t end, Buffer<double>&
   const std::vector<Index> rows = first_indices(end - first);
   const Vector zeros(width);
   const Vector ones(std::max(width, rows.size()), 1);
-  gram.pack({.values = row(first) + end, .width = width, .stride = static_cast<std::ptrdiff_t>(stride()), .rows = rows},
+  gram.pack({.values = row(first) + end,
+             .width = width,
+             .stride = static_cast<std::ptrdiff_t>(stride()),
+             .rows = rows},
             {zeros.data(), ones.data(), ones.data()},
             panels.reserve(rows.size() * (width + gram_padding)));
   const double cycles = static_cast<double>(rows.size() * width * width) / 16;
-  executor_.for_each(divide_up(width, gram.panel_columns), executor_.threads_for(cycles),
-                     [&](std::size_t panel) {
-                       gram.add_panel(panels.data(), rows.size(), panel, width, -1,
-                                      {row(end) + end, stride()});
-                     });
+  executor_.for_each(
+      divide_up(width, gram.panel_columns), executor_.threads_for(cycles), [&](std::size_t panel) {
+        gram.add_panel(panels.data(), rows.size(), panel, width, -1, {row(end) + end, stride()});
+      });
 }
 
 void Square::absorb(double* columns, std::size_t depth, std::size_t first_column) {

@@ -21,7 +21,7 @@ class Square : public Cholesky {
     return static_cast<double>(size + 2 * gram_padding) * static_cast<double>(size + gram_padding);
   }
 
-  void add(const Square& other);
+  void add(const Square& other, double factor = 1);
   /// Fills the lower triangle from the upper.
   void mirror();
 
@@ -35,7 +35,9 @@ class Square : public Cholesky {
 
   /// With this as R: drops a variable, and hands what its row held to the later ones.
   void drop(std::size_t variable);
-  [[nodiscard]] bool is_dropped(std::size_t variable) const { return std::isinf(at(variable, variable)); }
+  [[nodiscard]] bool is_dropped(std::size_t variable) const {
+    return std::isinf(at(variable, variable));
+  }
 
  private:
   void update_trailing(std::size_t first, std::size_t end, Buffer<double>& panels);

@@ -10,8 +10,12 @@ namespace {
 class StepwiseFit {
  public:
   /// `earlier` is the model that this fit continues, or null.
-  StepwiseFit(const Training& training, const StepwiseOptions& options, const LinearStart& start, const LinearParts* earlier)
-      : training_(training), design_(training.design()), options_(options), order_(first_indices(training.rows().size())) {
+  StepwiseFit(const Training& training, const StepwiseOptions& options, const LinearStart& start,
+              const LinearParts* earlier)
+      : training_(training),
+        design_(training.design()),
+        options_(options),
+        order_(first_indices(training.rows().size())) {
     if (earlier != nullptr) {
       visits_ = earlier->visits;
       longest_row_ = earlier->longest_row;
@@ -19,22 +23,26 @@ class StepwiseFit {
     }
     if (options.rule == Rule::lms) measure_rows();
     // At 2 / longest_row LMS stops shrinking the error, and its noise falls with the step.
-    options_.eta = options.eta.value_or(options.rule != Rule::lms || longest_row_ == 0 ? 1 : 0.1 / longest_row_);
+    options_.eta = options.eta.value_or(
+        options.rule != Rule::lms || longest_row_ == 0 ? 1 : 0.1 / longest_row_);
     if (options.validation_share) hold_out(*options.validation_share);
     if (options.form == Form::dual) kernel_.emplace(training, options);
     walkers_.reserve(training.tasks());
     for (std::size_t number = 0; number < training.tasks(); ++number) {
       std::optional<Plane> plane = training.start_for(start, number);
       if (plane && has_kernel()) throw OptionError("starting weights need the linear kernel");
-      walkers_.emplace_back(design_, options_, training.task(number), std::move(plane).value_or(Plane{Vector(design_.width())}),
+      walkers_.emplace_back(design_, options_, training.task(number),
+                            std::move(plane).value_or(Plane{Vector(design_.width())}),
                             kernel_ ? &*kernel_ : nullptr);
     }
   }
 
   LinearParts run(const StepwiseOptions& given) {
     // Outputs that share a thread also share each reading of a row. The dual ones share a cache.
-    const double cycles = 5.0 * static_cast<double>(order_.size() * walkers_.size()) * design_.row_cycles();
-    const std::size_t groups = kernel_ ? 1 : std::min(walkers_.size(), training_.executor().threads_for(cycles));
+    const double cycles =
+        5.0 * static_cast<double>(order_.size() * walkers_.size()) * design_.row_cycles();
+    const std::size_t groups =
+        kernel_ ? 1 : std::min(walkers_.size(), training_.executor().threads_for(cycles));
     training_.executor().for_each(groups, groups, [&](std::size_t group) {
       const std::size_t first = walkers_.size() * group / groups;
       walk(std::span(walkers_).subspan(first, walkers_.size() * (group + 1) / groups - first));
@@ -45,7 +53,8 @@ class StepwiseFit {
     for (const Walker& walker : walkers_) fitted.push_back(walker.result());
     judge(fitted);
     for (std::size_t k = 0; options_.novikoff && k < fitted.size(); ++k) {
-      fitted[k].output.novikoff = novikoff_bound(design_, walkers_[k].task(), has_kernel() ? &*kernel_ : nullptr);
+      fitted[k].output.novikoff =
+          novikoff_bound(design_, walkers_[k].task(), has_kernel() ? &*kernel_ : nullptr);
     }
     Matrix vectors = has_kernel() ? keep_voters(fitted) : Matrix();
     LinearParts parts = training_.assemble(std::move(fitted));
@@ -65,7 +74,9 @@ class StepwiseFit {
     const std::span<const double> weights = training_.data().weights;
     const std::vector<Design::RowProducts>& products = design_.row_products();
     for (const Index row : training_.rows()) {
-      const double square = options_.variant == Variant::normalized ? 1 : products[row].square + design_.squares().back();
+      const double square = options_.variant == Variant::normalized
+                                ? 1
+                                : products[row].square + design_.squares().back();
       longest_row_ = std::max(longest_row_, square * (weights.empty() ? 1 : weights[row]));
     }
   }
@@ -76,11 +87,16 @@ class StepwiseFit {
     for (std::vector<Index> members : training_.classes().rows) {
       if (members.empty()) continue;
       shuffle(std::span(members), options_.seed);
-      members.resize(std::min(members.size() - 1, static_cast<std::size_t>(std::ceil(share * static_cast<double>(members.size())))));
-      for (const Index row : members) held_out_.push_back(static_cast<Index>(std::lower_bound(rows.begin(), rows.end(), row) - rows.begin()));
+      members.resize(std::min(
+          members.size() - 1,
+          static_cast<std::size_t>(std::ceil(share * static_cast<double>(members.size())))));
+      for (const Index row : members)
+        held_out_.push_back(
+            static_cast<Index>(std::lower_bound(rows.begin(), rows.end(), row) - rows.begin()));
     }
     std::sort(held_out_.begin(), held_out_.end());
-    std::erase_if(order_, [&](Index i) { return std::binary_search(held_out_.begin(), held_out_.end(), i); });
+    std::erase_if(
+        order_, [&](Index i) { return std::binary_search(held_out_.begin(), held_out_.end(), i); });
   }
 
   void walk(std::span<Walker> group) const {
@@ -94,7 +110,8 @@ class StepwiseFit {
       if (options_.shuffle) shuffle_quickly(std::span(order), options_.seed * 0x10001 + pass);
       for (std::size_t at = 0; at < order.size(); ++at) {
         if (at % 64 == 0) training_.executor().checkpoint();
-        if (options_.shuffle && at + 1 < order.size()) design_.table().prefetch(rows[order[at + 1]]);
+        if (options_.shuffle && at + 1 < order.size())
+          design_.table().prefetch(rows[order[at + 1]]);
         const Row x = reads_rows ? design_.table().row(rows[order[at]], scratch) : Row();
         for (Walker* walker : walking) walker->visit(order[at], x);
       }
@@ -112,8 +129,10 @@ class StepwiseFit {
     Vector weights(design_.size() * outputs);
     for (std::size_t k = 0; k < fitted.size(); ++k) {
       const Vector sums = has_kernel() ? kernel_->combine(fitted[k].weights) : Vector();
-      for (std::size_t i = 0; i < sums.size(); ++i) values[i * outputs + k] = sums[i] + fitted[k].output.bias;
-      if (!has_kernel()) design_.set_plane({fitted[k].weights, fitted[k].output.bias}, weights, k, outputs);
+      for (std::size_t i = 0; i < sums.size(); ++i)
+        values[i * outputs + k] = sums[i] + fitted[k].output.bias;
+      if (!has_kernel())
+        design_.set_plane({fitted[k].weights, fitted[k].output.bias}, weights, k, outputs);
     }
     if (!has_kernel()) design_.multiply(training_.rows(), weights.data(), outputs, values.data());
     for (std::size_t k = 0; k < fitted.size(); ++k) {
@@ -122,7 +141,8 @@ class StepwiseFit {
       double spread = 0;
       for (std::size_t i = 0; i < count; ++i) {
         const double value = values[i * outputs + k];
-        fitted[k].output.mistakes += options_.rule != Rule::lms && task.targets[i] * value <= 0 ? 1 : 0;
+        fitted[k].output.mistakes +=
+            options_.rule != Rule::lms && task.targets[i] * value <= 0 ? 1 : 0;
         error += task.costs[i] * (task.targets[i] - value) * (task.targets[i] - value);
         spread += task.costs[i] * task.targets[i] * task.targets[i];
       }
@@ -133,8 +153,9 @@ class StepwiseFit {
   /// Steps that overshoot have left the model far worse than none.
   void check_stable(double error, double spread) const {
     if (*options_.eta * longest_row_ <= 2 || error <= 100 * spread) return;
-    throw DataError(message("the fit diverged: eta = ", *options_.eta, " is too large for these samples. Below ",
-                            2 / longest_row_, " it cannot diverge"));
+    throw DataError(message("the fit diverged: eta = ", *options_.eta,
+                            " is too large for these samples. Below ", 2 / longest_row_,
+                            " it cannot diverge"));
   }
 
   /// Turns weights by position into weights on the rows that have a vote, and returns those. A
@@ -150,7 +171,8 @@ class StepwiseFit {
     }
     std::vector<Index> voters = first_indices(rows.size());
     std::erase_if(voters, [&](Index i) {
-      return i > 0 && std::all_of(fitted.begin(), fitted.end(), [&](const Fitted& one) { return one.weights[i] == 0; });
+      return i > 0 && std::all_of(fitted.begin(), fitted.end(),
+                                  [&](const Fitted& one) { return one.weights[i] == 0; });
     });
     for (Fitted& one : fitted) one.weights = gather(one.weights, voters);
     return Matrix::copy_rows(training_.data().x, gather(rows, voters));
@@ -184,16 +206,20 @@ LinearModel continue_linear(const LinearModel& earlier, const TrainingData& data
   }
   if (earlier) {
     const std::vector<double>& known = earlier.parts().classes;
-    if (!classes.empty() && !std::equal(known.begin(), known.end(), classes.begin(), classes.end())) {
+    if (!classes.empty() &&
+        !std::equal(known.begin(), known.end(), classes.begin(), classes.end())) {
       throw DataError("the classes are not those of the earlier fit");
     }
     classes = known;
   }
-  if (is_classifier(options) && classes.empty()) throw OptionError("the first call must list all the classes");
+  if (is_classifier(options) && classes.empty())
+    throw OptionError("the first call must list all the classes");
   StepwiseOptions once = options;
   once.max_iterations = 1;
   const Training training(data, options, execution, classes, true);
-  return LinearModel(StepwiseFit(training, once, {.model = earlier ? &earlier : nullptr}, earlier ? &earlier.parts() : nullptr).run(options));
+  return LinearModel(StepwiseFit(training, once, {.model = earlier ? &earlier : nullptr},
+                                 earlier ? &earlier.parts() : nullptr)
+                         .run(options));
 }
 
 }  // namespace margent

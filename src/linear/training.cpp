@@ -10,10 +10,13 @@ namespace {
 constexpr double most_weights = 1e9;
 
 Intercept intercept_of(const LinearMethod& method) {
-  if (!std::visit([](const auto& options) { return options.fit_intercept; }, method)) return Intercept::none();
+  if (!std::visit([](const auto& options) { return options.fit_intercept; }, method))
+    return Intercept::none();
   if (std::holds_alternative<StepwiseOptions>(method)) return {1, false};
   const auto* options = std::get_if<LinearOptions>(&method);
-  return options != nullptr && options->intercept_scaling ? Intercept{*options->intercept_scaling, false} : Intercept();
+  return options != nullptr && options->intercept_scaling
+             ? Intercept{*options->intercept_scaling, false}
+             : Intercept();
 }
 
 Fitted scaled(Fitted fitted, double factor) {
@@ -48,7 +51,8 @@ Vector Training::weigh_rows(std::span<const double> known_classes) {
   if (classifies) {
     classes_ = std::visit(
         [&](const auto& options) {
-          return find_classes(data_.y, weights, options.class_weights, options.balance_classes, known_classes);
+          return find_classes(data_.y, weights, options.class_weights, options.balance_classes,
+                              known_classes);
         },
         method_);
     for (Index c = 0; c < classes_.labels.size(); ++c) {
@@ -74,14 +78,17 @@ std::size_t Training::tasks() const {
 
 LinearTask Training::task(std::size_t number, double factor) const {
   const std::size_t count = data_.x.rows();
-  LinearTask task{rows_, gather(data_.y.subspan(live_classes_.empty() ? number * count : 0, count), rows_),
+  LinearTask task{rows_,
+                  gather(data_.y.subspan(live_classes_.empty() ? number * count : 0, count), rows_),
                   gather(weights_, rows_)};
   if (!live_classes_.empty()) {
     const bool both = live_classes_.size() == 2;
     const double label = classes_.labels[live_classes_[both ? 1 : number]];
-    const bool weighted = std::any_of(classes_.factors.begin(), classes_.factors.end(), [](double f) { return f != 1; });
+    const bool weighted = std::any_of(classes_.factors.begin(), classes_.factors.end(),
+                                      [](double f) { return f != 1; });
     for (std::size_t i = 0; weighted && !both && i < rows_.size(); ++i) {
-      if (task.targets[i] != label) task.costs[i] = data_.weights.empty() ? 1 : data_.weights[rows_[i]];
+      if (task.targets[i] != label)
+        task.costs[i] = data_.weights.empty() ? 1 : data_.weights[rows_[i]];
     }
     for (double& target : task.targets) target = target == label ? 1 : -1;
   }
@@ -103,26 +110,38 @@ std::optional<Plane> Training::start_for(const LinearStart& start, std::size_t n
   if (start.model == nullptr && start.weights.empty() && start.biases.empty()) return std::nullopt;
   const std::size_t features = data_.x.columns();
   const bool shared = live_classes_.size() == 2 && !std::holds_alternative<LayerOptions>(method_);
-  const std::size_t output = outputs() == 1 || live_classes_.empty() ? number : live_classes_[shared ? 1 : number];
+  const std::size_t output =
+      outputs() == 1 || live_classes_.empty() ? number : live_classes_[shared ? 1 : number];
   const LinearParts* earlier = start.model != nullptr ? &start.model->parts() : nullptr;
-  const auto fits = [](std::span<const double> given, std::size_t size) { return given.empty() || given.size() == size; };
-  if (earlier != nullptr ? earlier->outputs.size() != outputs() || earlier->features != features || earlier->vectors.rows() > 0
-                         : !fits(start.weights, outputs() * features) || !fits(start.biases, outputs())) {
-    throw DataError(message("a start for this data needs ", outputs(), " × ", features, " weights and ",
-                            outputs(), " biases"));
+  const auto fits = [](std::span<const double> given, std::size_t size) {
+    return given.empty() || given.size() == size;
+  };
+  if (earlier != nullptr
+          ? earlier->outputs.size() != outputs() || earlier->features != features ||
+                earlier->vectors.rows() > 0
+          : !fits(start.weights, outputs() * features) || !fits(start.biases, outputs())) {
+    throw DataError(message("a start for this data needs ", outputs(), " × ", features,
+                            " weights and ", outputs(), " biases"));
   }
 
-  const MatrixView weights = earlier != nullptr ? earlier->weights.view() : MatrixView::dense(start.weights.data(), outputs(), features);
-  Plane plane{Vector(design_.width()), earlier != nullptr ? earlier->outputs[output].bias : start.biases.empty() ? 0 : start.biases[output]};
+  const MatrixView weights = earlier != nullptr
+                                 ? earlier->weights.view()
+                                 : MatrixView::dense(start.weights.data(), outputs(), features);
+  Plane plane{Vector(design_.width()), earlier != nullptr     ? earlier->outputs[output].bias
+                                       : start.biases.empty() ? 0
+                                                              : start.biases[output]};
   const std::vector<Index>& kept = design_.features();
   RowBuffer buffer;
-  const Row row = earlier != nullptr || !start.weights.empty() ? weights.row(output, buffer) : Row();
+  const Row row =
+      earlier != nullptr || !start.weights.empty() ? weights.row(output, buffer) : Row();
   for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
     const auto place = std::lower_bound(kept.begin(), kept.end(), row.column(entry));
     if (kept.empty()) plane.weights[row.column(entry)] = row.values[entry];
-    if (place != kept.end() && *place == row.column(entry)) plane.weights[place - kept.begin()] = row.values[entry];
+    if (place != kept.end() && *place == row.column(entry))
+      plane.weights[place - kept.begin()] = row.values[entry];
   }
-  if (!is_usable(plane.bias) || !std::all_of(plane.weights.begin(), plane.weights.end(), is_usable)) {
+  if (!is_usable(plane.bias) ||
+      !std::all_of(plane.weights.begin(), plane.weights.end(), is_usable)) {
     throw DataError("the starting weights and biases must be finite");
   }
   return plane;
@@ -132,7 +151,8 @@ std::optional<Plane> Training::start_for(const LinearStart& start, std::size_t n
 std::vector<Fitted> Training::cover_classes(std::vector<Fitted> fitted) const {
   if (fitted.size() == outputs()) return fitted;
   if (fitted.size() == 1) fitted = {scaled(fitted[0], -0.5), scaled(fitted[0], 0.5)};
-  std::vector<Fitted> all(outputs(), Fitted({Vector(fitted[0].weights.size()), -max_magnitude}, {}));
+  std::vector<Fitted> all(outputs(),
+                          Fitted({Vector(fitted[0].weights.size()), -max_magnitude}, {}));
   for (std::size_t k = 0; k < fitted.size(); ++k) all[live_classes_[k]] = std::move(fitted[k]);
   return all;
 }
@@ -142,7 +162,8 @@ Matrix Training::weights_of(const std::vector<Fitted>& fitted) const {
   const std::size_t width = fitted[0].weights.size();
   Vector values;
   values.reserve(fitted.size() * width);
-  for (const Fitted& one : fitted) values.insert(values.end(), one.weights.begin(), one.weights.end());
+  for (const Fitted& one : fitted)
+    values.insert(values.end(), one.weights.begin(), one.weights.end());
   const auto* stepwise = std::get_if<StepwiseOptions>(&method_);
   if (features.empty() || (stepwise != nullptr && stepwise->kernel.type != KernelType::linear)) {
     return Matrix::dense(std::move(values), fitted.size(), width);
@@ -153,7 +174,8 @@ Matrix Training::weights_of(const std::vector<Fitted>& fitted) const {
     indices.insert(indices.end(), features.begin(), features.end());
     starts.push_back(static_cast<std::int64_t>(indices.size()));
   }
-  return Matrix::sparse(std::move(values), std::move(indices), std::move(starts), data_.x.columns());
+  return Matrix::sparse(std::move(values), std::move(indices), std::move(starts),
+                        data_.x.columns());
 }
 
 LinearParts Training::assemble(std::vector<Fitted> fitted) const {
@@ -171,7 +193,8 @@ LinearParts Training::assemble(std::vector<Fitted> fitted) const {
              total.objective + own.objective, std::max(total.gap, own.gap), executor_.seconds()};
   }
   const std::span<const double> weights = parts.weights.values();
-  if (!std::all_of(weights.begin(), weights.end(), [](double weight) { return std::isfinite(weight); })) {
+  if (!std::all_of(weights.begin(), weights.end(),
+                   [](double weight) { return std::isfinite(weight); })) {
     throw DataError("the fit diverged: the weights overflow. Scale the features and the targets");
   }
   return parts;
@@ -179,7 +202,8 @@ LinearParts Training::assemble(std::vector<Fitted> fitted) const {
 
 LinearModel fit_linear(const TrainingData& data, const LinearMethod& method,
                        const Execution& execution, const LinearStart& start) {
-  return LinearModel(std::visit([&](const auto& options) { return fit_method(data, options, execution, start); }, method));
+  return LinearModel(std::visit(
+      [&](const auto& options) { return fit_method(data, options, execution, start); }, method));
 }
 
 }  // namespace margent

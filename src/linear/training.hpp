@@ -33,7 +33,9 @@ class Training {
   [[nodiscard]] const Classes& classes() const { return classes_; }
   /// Those of positive weight.
   [[nodiscard]] const std::vector<Index>& rows() const { return rows_; }
-  [[nodiscard]] double total_weight() const { return std::reduce(weights_.begin(), weights_.end()); }
+  [[nodiscard]] double total_weight() const {
+    return std::reduce(weights_.begin(), weights_.end());
+  }
 
   /// One for each target, for each class that has weight, or for both of two such classes.
   [[nodiscard]] std::size_t tasks() const;

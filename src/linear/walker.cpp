@@ -12,10 +12,15 @@ constexpr std::size_t most_recorded_numbers = 50'000'000;
 
 }  // namespace
 
-Walker::Walker(const Design& design, const StepwiseOptions& options, LinearTask task, Plane start, KernelRows* kernel)
-    : design_(design), options_(options), task_(std::move(task)), start_(std::move(start)),
+Walker::Walker(const Design& design, const StepwiseOptions& options, LinearTask task, Plane start,
+               KernelRows* kernel)
+    : design_(design),
+      options_(options),
+      task_(std::move(task)),
+      start_(std::move(start)),
       constant_(design.intercept().constant),
-      shrinking_(Regulariser::of(options.penalty, options.l1_ratio).times(*options.eta * options.alpha)),
+      shrinking_(
+          Regulariser::of(options.penalty, options.l1_ratio).times(*options.eta * options.alpha)),
       bias_(start_.bias *= constant_) {
   const Ops& ops = design.ops();
   if (kernel == nullptr) {
@@ -27,7 +32,8 @@ Walker::Walker(const Design& design, const StepwiseOptions& options, LinearTask 
     weights.push_back(0);
     Vector products(task_.rows.size());
     design.multiply(task_.rows, weights.data(), 1, products.data());
-    plane_ = std::make_unique<DualPlane>(std::move(products), ops.dot(weights.data(), weights.data(), weights.size()), *kernel, ops);
+    plane_ = std::make_unique<DualPlane>(
+        std::move(products), ops.dot(weights.data(), weights.data(), weights.size()), *kernel, ops);
   }
   output_.summary.reason = StopReason::iteration_limit;
   if (options.rule == Rule::pla) votes_.resize(task_.rows.size());
@@ -43,12 +49,14 @@ void Walker::visit(Index position, const Row& x) {
   const double weight = task_.costs[position];
   const double value = plane_->product(position, x) + bias_;
   if (!std::isfinite(value * value)) {
-    throw DataError(message("the fit diverged: the weights overflow with eta = ", *options_.eta, ". Lower eta, or scale the features"));
+    throw DataError(message("the fit diverged: the weights overflow with eta = ", *options_.eta,
+                            ". Lower eta, or scale the features"));
   }
   double step = *options_.eta * weight;
   if (options_.rule == Rule::lms) {
     pass_loss_ += weight * (target - value) * (target - value) / 2;
-    const double square = options_.variant == Variant::normalized ? plane_->square_of(position, x) + constant_ : 1;
+    const double square =
+        options_.variant == Variant::normalized ? plane_->square_of(position, x) + constant_ : 1;
     step *= square > 0 ? (target - value) / square : 0;
   } else {
     pass_loss_ += weight * std::max(0.0, -target * value);
@@ -106,7 +114,8 @@ void Walker::record(Index position, const Row& x, double step, double factor) {
   Vector& path = output_.path;
   output_.updated_rows.push_back(task_.rows[position]);
   if (output_.updated_rows.size() + path.size() > most_recorded_numbers) {
-    throw DataError(message("recording every update takes over the limit of ", most_recorded_numbers, " numbers; allow fewer passes"));
+    throw DataError(message("recording every update takes over the limit of ",
+                            most_recorded_numbers, " numbers; allow fewer passes"));
   }
   if (options_.kernel.type != KernelType::linear) return;
   const std::size_t width = design_.width();
@@ -164,7 +173,8 @@ void Walker::end_pass(Indices held_out) {
 Walker::Votes Walker::kept_votes() const {
   Votes kept{options_.variant == Variant::pocket ? pocket_ : votes_, start_share_};
   for (double& vote : kept.votes) vote *= vote_scale_;
-  design_.ops().add_scaled(-1 / static_cast<double>(visits_), lagged_.data(), kept.votes.data(), lagged_.size());
+  design_.ops().add_scaled(-1 / static_cast<double>(visits_), lagged_.data(), kept.votes.data(),
+                           lagged_.size());
   return kept;
 }
 
@@ -174,10 +184,14 @@ Fitted Walker::result() const {
   fitted.output.bias = bias_;
   const Votes kept = kept_votes();
   if (options_.rule == Rule::pla) fitted.output.votes.resize(design_.table().rows());
-  for (std::size_t i = 0; i < kept.votes.size(); ++i) fitted.output.votes[task_.rows[i]] = std::abs(kept.votes[i]);
+  for (std::size_t i = 0; i < kept.votes.size(); ++i)
+    fitted.output.votes[task_.rows[i]] = std::abs(kept.votes[i]);
 
-  const bool is_last = options_.variant == Variant::plain || options_.variant == Variant::normalized;
-  if (!is_last) fitted.output.bias = start_.bias + constant_ * std::reduce(kept.votes.begin(), kept.votes.end());
+  const bool is_last =
+      options_.variant == Variant::plain || options_.variant == Variant::normalized;
+  if (!is_last)
+    fitted.output.bias =
+        start_.bias + constant_ * std::reduce(kept.votes.begin(), kept.votes.end());
   if (options_.kernel.type != KernelType::linear) {
     fitted.weights = kept.votes;
   } else if (primal_ != nullptr && is_last) {
@@ -185,7 +199,8 @@ Fitted Walker::result() const {
   } else {
     fitted.weights = design_.accumulate(task_.rows, kept.votes.data(), 1);
     fitted.weights.pop_back();
-    design_.ops().add_scaled(kept.start_share, start_.weights.data(), fitted.weights.data(), design_.width());
+    design_.ops().add_scaled(kept.start_share, start_.weights.data(), fitted.weights.data(),
+                             design_.width());
   }
   return fitted;
 }

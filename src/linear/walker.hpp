@@ -9,7 +9,8 @@ namespace margent {
 class Walker {
  public:
   /// `options` has its eta. With `kernel`, it takes the dual form.
-  Walker(const Design& design, const StepwiseOptions& options, LinearTask task, Plane start, KernelRows* kernel);
+  Walker(const Design& design, const StepwiseOptions& options, LinearTask task, Plane start,
+         KernelRows* kernel);
 
   [[nodiscard]] const LinearTask& task() const { return task_; }
   [[nodiscard]] bool is_walking() const { return walking_; }

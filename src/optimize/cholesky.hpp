@@ -10,7 +10,8 @@
 namespace margent {
 
 /// A Givens rotation.
-inline void rotate_rows(double cosine, double sine, double* above, double* below, std::size_t count) {
+inline void rotate_rows(double cosine, double sine, double* above, double* below,
+                        std::size_t count) {
   for (std::size_t j = 0; j < count; ++j) {
     const double rotated = cosine * above[j] + sine * below[j];
     below[j] = cosine * below[j] - sine * above[j];

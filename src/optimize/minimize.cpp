@@ -30,12 +30,18 @@ void differentiate(std::span<const double> x, double share, At at, Take take) {
 
 class Descent {
  public:
-  Descent(const Evaluate& evaluate, const Objective& extras, const MinimizeOptions& options, Executor& executor)
-      : evaluate_(evaluate), extras_(extras), options_(options), executor_(executor), ops_(ops_for(executor.execution())) {}
+  Descent(const Evaluate& evaluate, const Objective& extras, const MinimizeOptions& options,
+          Executor& executor)
+      : evaluate_(evaluate),
+        extras_(extras),
+        options_(options),
+        executor_(executor),
+        ops_(ops_for(executor.execution())) {}
 
   Minimum run(std::span<const double> start) {
     now_ = place_at({start.begin(), start.end()});
-    if (!is_finite(now_)) throw DataError("the function and its gradient must be finite at the start");
+    if (!is_finite(now_))
+      throw DataError("the function and its gradient must be finite at the start");
     first_value_ = now_.value;
     Minimum minimum{{}, {.reason = StopReason::iteration_limit, .gap = HUGE_VAL}, {}};
     FitSummary& summary = minimum.summary;
@@ -54,11 +60,15 @@ class Descent {
         summary.reason = StopReason::precision_limit;
         break;
       }
-      summary.gap = options_.stop == StopRule::step ? length_of(step) : std::abs(next.value - now_.value);
-      if (options_.method == Optimizer::lbfgs) remember(std::move(step), difference(next.gradient, now_.gradient));
+      summary.gap =
+          options_.stop == StopRule::step ? length_of(step) : std::abs(next.value - now_.value);
+      if (options_.method == Optimizer::lbfgs)
+        remember(std::move(step), difference(next.gradient, now_.gradient));
       now_ = std::move(next);
     }
-    if (options_.method == Optimizer::gradient && now_.value > first_value_ + 1e-9 * std::abs(first_value_)) throw divergence();
+    if (options_.method == Optimizer::gradient &&
+        now_.value > first_value_ + 1e-9 * std::abs(first_value_))
+      throw divergence();
     minimum.x = std::move(now_.x);
     summary.objective = now_.value;
     summary.seconds = executor_.seconds();
@@ -78,15 +88,23 @@ class Descent {
     double product;
   };
 
-  [[nodiscard]] bool searches() const { return options_.method != Optimizer::gradient && options_.method != Optimizer::stochastic; }
-  [[nodiscard]] double dot(const Numbers& a, const Numbers& b) const { return ops_.dot(a.data(), b.data(), a.size()); }
+  [[nodiscard]] bool searches() const {
+    return options_.method != Optimizer::gradient && options_.method != Optimizer::stochastic;
+  }
+  [[nodiscard]] double dot(const Numbers& a, const Numbers& b) const {
+    return ops_.dot(a.data(), b.data(), a.size());
+  }
   [[nodiscard]] double length_of(const Numbers& a) const { return std::sqrt(dot(a, a)); }
   [[nodiscard]] Numbers moved(Numbers from, double t, const Numbers& direction) const {
     ops_.add_scaled(t, direction.data(), from.data(), from.size());
     return from;
   }
-  [[nodiscard]] Numbers difference(const Numbers& a, const Numbers& b) const { return moved(a, -1, b); }
-  [[nodiscard]] bool is_finite(const Place& place) const { return std::isfinite(place.value) && std::isfinite(length_of(place.gradient)); }
+  [[nodiscard]] Numbers difference(const Numbers& a, const Numbers& b) const {
+    return moved(a, -1, b);
+  }
+  [[nodiscard]] bool is_finite(const Place& place) const {
+    return std::isfinite(place.value) && std::isfinite(length_of(place.gradient));
+  }
 
   [[nodiscard]] Place place_at(Numbers x) const {
     executor_.checkpoint();
@@ -100,7 +118,8 @@ class Descent {
     if (searches() || now_.value < first_value_ - 1e12 * (1 + std::abs(first_value_))) {
       return DataError("the search diverged: the function seems to have no minimum");
     }
-    return DataError(message("the descent diverged: the step ", options_.step.value_or(usual_step), " is too large for this function"));
+    return DataError(message("the descent diverged: the step ", options_.step.value_or(usual_step),
+                             " is too large for this function"));
   }
 
   void check_bounded(const Place& place) const {
@@ -108,11 +127,14 @@ class Descent {
         place.value > first_value_ + 1e12 * (1 + std::abs(first_value_))) {
       throw divergence();
     }
+    if (place.value < first_value_ - 1e50 * (1 + std::abs(first_value_))) throw divergence();
   }
 
   Place take_fixed_steps(std::uint64_t pass) {
-    const double step = options_.step.value_or(usual_step) / (1 + options_.decay * static_cast<double>(pass));
-    if (options_.method == Optimizer::gradient) return place_at(moved(now_.x, -step, now_.gradient));
+    const double step =
+        options_.step.value_or(usual_step) / (1 + options_.decay * static_cast<double>(pass));
+    if (options_.method == Optimizer::gradient)
+      return place_at(moved(now_.x, -step, now_.gradient));
     std::vector<Index> order = first_indices(extras_.samples);
     shuffle_quickly(std::span(order), options_.seed * 0x10001 + pass);
     Numbers x = now_.x;
@@ -134,9 +156,10 @@ class Descent {
     const double t = find_flat(initial, share, 1e30, [&](double at) {
       place = place_at(moved(now_.x, at, direction));
       if (place.value == -HUGE_VAL) throw divergence();
-      const bool descends = is_finite(place) && place.value <= now_.value + 1e-14 * std::abs(now_.value);
+      const double rise =
+          is_finite(place) ? place.value - now_.value - 1e-14 * std::abs(now_.value) : HUGE_VAL;
       const double slope = dot(place.gradient, direction);
-      return Slope{descends || (slope > -initial && std::isfinite(place.value)) ? slope : HUGE_VAL};
+      return Slope{rise <= 0 || (slope > 0 && std::isfinite(rise)) ? slope : HUGE_VAL, 0, rise};
     });
     last_length_ = t * length_of(direction);
     return place;
@@ -151,7 +174,8 @@ class Descent {
       direction = moved(std::move(direction), -shares[i], secants_[i].change);
     }
     const double scale = secants_.empty() ? last_length_ / length_of(direction)
-                                          : secants_.back().product / dot(secants_.back().change, secants_.back().change);
+                                          : secants_.back().product /
+                                                dot(secants_.back().change, secants_.back().change);
     for (double& entry : direction) entry *= scale;
     for (std::size_t i = 0; i < secants_.size(); ++i) {
       const double back = dot(secants_[i].change, direction) / secants_[i].product;
@@ -174,12 +198,15 @@ class Descent {
     if (extras_.hessian) {
       extras_.hessian(now_.x, hessian);
     } else {
-      differentiate(now_.x, 1e-4, [&](const Numbers& x) { return place_at(x).gradient; },
-                    [&](std::size_t j, const Numbers& above, const Numbers& below, double distance) {
-                      ops_.add_scaled(1 / distance, difference(above, below).data(), &hessian[j * size], size);
-                    });
+      differentiate(
+          now_.x, 1e-4, [&](const Numbers& x) { return place_at(x).gradient; },
+          [&](std::size_t j, const Numbers& above, const Numbers& below, double distance) {
+            ops_.add_scaled(1 / distance, difference(above, below).data(), &hessian[j * size],
+                            size);
+          });
     }
-    if (!std::isfinite(length_of(hessian))) throw DataError("the search diverged: the second derivatives are not finite");
+    if (!std::isfinite(length_of(hessian)))
+      throw DataError("the search diverged: the second derivatives are not finite");
     return hessian;
   }
 
@@ -187,7 +214,9 @@ class Descent {
     const std::size_t size = now_.x.size();
     const Numbers second = hessian();
     Cholesky factor(size, ops_);
-    for (double damping = 0; factor.size() < size; damping = std::max(10 * damping, 1e-6 * length_of(second) + 1e-12 * length_of(now_.gradient))) {
+    for (double damping = 0; factor.size() < size;
+         damping =
+             std::max(10 * damping, 1e-6 * length_of(second) + 1e-12 * length_of(now_.gradient))) {
       factor.clear();
       for (std::size_t j = 0; j == factor.size() && j < size; ++j) {
         executor_.checkpoint();
@@ -222,12 +251,15 @@ void MinimizeOptions::validate() const {
   require_not_negative("decay", decay);
   require_not_negative("tol", tol);
   require(batch_size > 0, "batch_size", "positive", 0);
-  if (!fixed && (step || decay > 0)) throw OptionError("step and decay apply only to the gradient and stochastic methods");
-  if (method != Optimizer::stochastic && batch_size > 1) throw OptionError("batch_size applies only to the stochastic method");
+  if (!fixed && (step || decay > 0))
+    throw OptionError("step and decay apply only to the gradient and stochastic methods");
+  if (method != Optimizer::stochastic && batch_size > 1)
+    throw OptionError("batch_size applies only to the stochastic method");
 }
 
-Minimum minimize_with(const Evaluate& evaluate, const Objective& extras, std::span<const double> start,
-                      const MinimizeOptions& options, Executor& executor) {
+Minimum minimize_with(const Evaluate& evaluate, const Objective& extras,
+                      std::span<const double> start, const MinimizeOptions& options,
+                      Executor& executor) {
   return Descent(evaluate, extras, options, executor).run(start);
 }
 
@@ -235,13 +267,18 @@ Minimum minimize(const Objective& objective, std::span<const double> start,
                  const MinimizeOptions& options, const Execution& execution) {
   options.validate();
   const bool stochastic = options.method == Optimizer::stochastic;
-  if (!objective.value || start.empty()) throw OptionError("minimize needs a function, and a start with at least one variable");
-  if (stochastic != static_cast<bool>(objective.batch_gradient) || (stochastic && (objective.samples == 0 || objective.samples > max_rows))) {
-    throw OptionError("the stochastic method, and no other, takes a batch gradient and the number of samples");
+  if (!objective.value || start.empty())
+    throw OptionError("minimize needs a function, and a start with at least one variable");
+  if (stochastic != static_cast<bool>(objective.batch_gradient) ||
+      (stochastic && (objective.samples == 0 || objective.samples > max_rows))) {
+    throw OptionError(
+        "the stochastic method, and no other, takes a batch gradient and the number of samples");
   }
-  if (objective.hessian && options.method != Optimizer::newton) throw OptionError("only Newton's method takes second derivatives");
+  if (objective.hessian && options.method != Optimizer::newton)
+    throw OptionError("only Newton's method takes second derivatives");
   if (options.method == Optimizer::newton && start.size() > max_newton_variables) {
-    throw OptionError(message("Newton's method takes at most ", max_newton_variables, " variables, got ", start.size()));
+    throw OptionError(message("Newton's method takes at most ", max_newton_variables,
+                              " variables, got ", start.size()));
   }
   const std::vector<Index> everyone = first_indices(stochastic ? objective.samples : 0);
   const auto evaluate = [&](std::span<const double> x, Numbers& gradient) {
@@ -250,7 +287,10 @@ Minimum minimize(const Objective& objective, std::span<const double> start,
     } else if (stochastic) {
       objective.batch_gradient(x, everyone, gradient);
     } else {
-      differentiate(x, 6e-6, objective.value, [&](std::size_t j, double above, double below, double distance) { gradient[j] = (above - below) / distance; });
+      differentiate(x, 6e-6, objective.value,
+                    [&](std::size_t j, double above, double below, double distance) {
+                      gradient[j] = (above - below) / distance;
+                    });
     }
     return objective.value(x);
   };

@@ -10,7 +10,8 @@ namespace margent {
 using Evaluate = std::function<double(std::span<const double> x, std::vector<double>& gradient)>;
 
 /// `extras` is asked only for the Hessian and for batches.
-Minimum minimize_with(const Evaluate& evaluate, const Objective& extras, std::span<const double> start,
-                      const MinimizeOptions& options, Executor& executor);
+Minimum minimize_with(const Evaluate& evaluate, const Objective& extras,
+                      std::span<const double> start, const MinimizeOptions& options,
+                      Executor& executor);
 
 }  // namespace margent

@@ -11,7 +11,8 @@ namespace {
 template <class Use>
 std::vector<double> run(const Model& model, const MatrixView& x, Use use) {
   const std::optional<Matrix> prepared = model.prepare(x);
-  return model.visit([&](const auto& learner) { return use(learner, prepared ? prepared->view() : x); });
+  return model.visit(
+      [&](const auto& learner) { return use(learner, prepared ? prepared->view() : x); });
 }
 
 /// Makes the weights and the biases apply to what the scaling is given.
@@ -20,7 +21,8 @@ void undo(const Scaling& scaling, LinearParts& parts) {
   std::vector<double> values(weights.values().begin(), weights.values().end());
   const std::size_t width = values.size() / weights.rows();
   for (std::size_t at = 0; at < values.size(); ++at) {
-    const std::size_t feature = weights.is_sparse() ? static_cast<std::size_t>(weights.indices()[at]) : at % width;
+    const std::size_t feature =
+        weights.is_sparse() ? static_cast<std::size_t>(weights.indices()[at]) : at % width;
     const auto place = std::lower_bound(scaling.features.begin(), scaling.features.end(), feature);
     if (place == scaling.features.end() || *place != feature) continue;
     values[at] /= scaling.divisors[place - scaling.features.begin()];
@@ -38,7 +40,9 @@ std::size_t Model::features() const {
   return visit([](const auto& learner) { return learner.parts().features; });
 }
 
-const std::vector<double>& Model::classes() const { return linear ? linear.parts().classes : svm.parts().classes; }
+const std::vector<double>& Model::classes() const {
+  return linear ? linear.parts().classes : svm.parts().classes;
+}
 
 Kernel Model::kernel() const {
   if (svm) return svm.parts().options.kernel;
@@ -53,7 +57,8 @@ std::optional<std::string> Model::warning() const {
 std::optional<Matrix> Model::prepare(const MatrixView& x) const {
   std::optional<Matrix> prepared;
   for (const Step& step : steps) {
-    prepared = std::visit([&](const auto& kind) { return kind.apply(prepared ? prepared->view() : x); }, step);
+    prepared = std::visit(
+        [&](const auto& kind) { return kind.apply(prepared ? prepared->view() : x); }, step);
   }
   return prepared;
 }
@@ -63,26 +68,35 @@ LinearModel Model::without_steps() const {
   LinearParts parts = linear.parts();
   for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
     const auto* scaling = std::get_if<Scaling>(&*step);
-    if (scaling == nullptr || parts.vectors.rows() > 0) throw OptionError("this model is not linear in its input");
+    if (scaling == nullptr || parts.vectors.rows() > 0)
+      throw OptionError("this model is not linear in its input");
     undo(*scaling, parts);
   }
   return LinearModel(std::move(parts));
 }
 
 std::vector<double> Model::predict(const MatrixView& x, const Execution& execution) const {
-  return run(*this, x, [&](const auto& learner, const MatrixView& rows) { return learner.predict(rows, execution); });
+  return run(*this, x, [&](const auto& learner, const MatrixView& rows) {
+    return learner.predict(rows, execution);
+  });
 }
 
 std::vector<double> Model::decision_values(const MatrixView& x, const Execution& execution) const {
-  return run(*this, x, [&](const auto& learner, const MatrixView& rows) { return learner.decision_values(rows, execution); });
+  return run(*this, x, [&](const auto& learner, const MatrixView& rows) {
+    return learner.decision_values(rows, execution);
+  });
 }
 
 std::vector<double> Model::class_scores(const MatrixView& x, const Execution& execution) const {
-  return run(*this, x, [&](const auto& learner, const MatrixView& rows) { return learner.class_scores(rows, execution); });
+  return run(*this, x, [&](const auto& learner, const MatrixView& rows) {
+    return learner.class_scores(rows, execution);
+  });
 }
 
 std::vector<double> Model::probabilities(const MatrixView& x, const Execution& execution) const {
-  return run(*this, x, [&](const auto& learner, const MatrixView& rows) { return learner.probabilities(rows, execution); });
+  return run(*this, x, [&](const auto& learner, const MatrixView& rows) {
+    return learner.probabilities(rows, execution);
+  });
 }
 
 }  // namespace margent

@@ -1,5 +1,5 @@
-// The products of one degree are ordered by their first feature. Those that start with feature f are
-// f times the last so many of the degree below, which gives both their values and their places.
+// The products of one degree are ordered by their first feature. Those that start with feature f
+// are f times the last so many of the degree below, which gives both their values and their places.
 #include "margent/polynomial.hpp"
 
 #include "base/buffer.hpp"
@@ -16,7 +16,10 @@ double count_products(const Polynomial& polynomial, std::size_t degree, std::siz
   double count = 1;
   for (std::size_t i = 0; i < degree; ++i) {
     const auto done = static_cast<double>(i);
-    count = count * std::max(0.0, static_cast<double>(features) + (polynomial.interactions_only ? -done : done)) / (done + 1);
+    count = count *
+            std::max(0.0, static_cast<double>(features) +
+                              (polynomial.interactions_only ? -done : done)) /
+            (done + 1);
   }
   return count;
 }
@@ -34,7 +37,8 @@ void for_each_run(const Polynomial& polynomial, Extend extend) {
   for (std::size_t degree = 2; degree <= polynomial.degree; ++degree) {
     const std::size_t end = to;
     for (std::size_t feature = 0; feature < polynomial.columns; ++feature) {
-      const std::size_t count = products_from(polynomial, degree - 1, feature + (polynomial.interactions_only ? 1 : 0));
+      const std::size_t count =
+          products_from(polynomial, degree - 1, feature + (polynomial.interactions_only ? 1 : 0));
       extend(degree, feature, end - count, count, to);
       to += count;
     }
@@ -42,20 +46,24 @@ void for_each_run(const Polynomial& polynomial, Extend extend) {
 }
 
 /// Appends one row's products.
-void expand_sparse(const Polynomial& polynomial, const Row& x, std::vector<double>& values, std::vector<std::int32_t>& places) {
+void expand_sparse(const Polynomial& polynomial, const Row& x, std::vector<double>& values,
+                   std::vector<std::int32_t>& places) {
   if (polynomial.constant) {
     values.push_back(1);
     places.push_back(0);
   }
-  std::size_t below = values.size();  // Where the degree below starts.
+  std::size_t below = values.size();              // Where the degree below starts.
   std::size_t end = polynomial.constant ? 1 : 0;  // The place after its last.
   for (std::size_t degree = 1; degree <= polynomial.degree; ++degree) {
     const std::size_t own = values.size();
     const std::size_t own_end = end + products_from(polynomial, degree, 0);
-    for (std::size_t entry = 0; entry < x.values.size() && x.column(entry) < polynomial.columns; ++entry) {
+    for (std::size_t entry = 0; entry < x.values.size() && x.column(entry) < polynomial.columns;
+         ++entry) {
       const std::size_t feature = x.column(entry);
       const std::size_t to = own_end - products_from(polynomial, degree, feature);
-      const std::size_t first = end - products_from(polynomial, degree - 1, feature + (polynomial.interactions_only ? 1 : 0));
+      const std::size_t first =
+          end -
+          products_from(polynomial, degree - 1, feature + (polynomial.interactions_only ? 1 : 0));
       for (std::size_t term = below; term < (degree == 1 ? below + 1 : own); ++term) {
         if (degree > 1 && static_cast<std::size_t>(places[term]) < first) continue;
         values.push_back(x.values[entry] * (degree == 1 ? 1 : values[term]));
@@ -72,13 +80,16 @@ void check_size(const Polynomial& polynomial, const MatrixView& x) {
   RowBuffer buffer;
   for (std::size_t i = 0; x.is_sparse() && i < x.rows(); ++i) {
     if (i == 0) products = 0;
-    for (std::size_t degree = 1; degree <= polynomial.degree; ++degree) products += count_products(polynomial, degree, x.row(i, buffer).values.size());
+    for (std::size_t degree = 1; degree <= polynomial.degree; ++degree)
+      products += count_products(polynomial, degree, x.row(i, buffer).values.size());
   }
   if (products > most_products) {
-    throw DataError(message("degree ", polynomial.degree, " gives ", products, " products over all rows, past the limit of ", most_products));
+    throw DataError(message("degree ", polynomial.degree, " gives ", products,
+                            " products over all rows, past the limit of ", most_products));
   }
   if (!x.is_sparse() && x.columns() != polynomial.columns) {
-    throw DataError(message("the model takes ", polynomial.columns, " features, got ", x.columns()));
+    throw DataError(
+        message("the model takes ", polynomial.columns, " features, got ", x.columns()));
   }
 }
 
@@ -86,19 +97,23 @@ void check_size(const Polynomial& polynomial, const MatrixView& x) {
 
 std::size_t Polynomial::terms() const {
   constexpr std::size_t max_degree = 100;
-  require(degree >= 1 && degree <= max_degree, "degree", "from 1 to 100", static_cast<double>(degree));
+  require(degree >= 1 && degree <= max_degree, "degree", "from 1 to 100",
+          static_cast<double>(degree));
   double count = constant ? 1 : 0;
   for (std::size_t own = 1; own <= degree; ++own) count += count_products(*this, own, columns);
   if (count > max_polynomial_terms) {
-    throw OptionError(message("degree ", degree, " on ", columns, " features gives ", count, " products, past the limit of ", max_polynomial_terms));
+    throw OptionError(message("degree ", degree, " on ", columns, " features gives ", count,
+                              " products, past the limit of ", max_polynomial_terms));
   }
   return static_cast<std::size_t>(count);
 }
 
 std::vector<std::int32_t> Polynomial::factors() const {
   std::vector<std::int32_t> table(terms() * degree, -1);
-  for (std::size_t j = 0; j < columns; ++j) table[(j + (constant ? 1 : 0)) * degree] = static_cast<std::int32_t>(j);
-  for_each_run(*this, [&](std::size_t own, std::size_t feature, std::size_t first, std::size_t count, std::size_t to) {
+  for (std::size_t j = 0; j < columns; ++j)
+    table[(j + (constant ? 1 : 0)) * degree] = static_cast<std::int32_t>(j);
+  for_each_run(*this, [&](std::size_t own, std::size_t feature, std::size_t first,
+                          std::size_t count, std::size_t to) {
     for (std::size_t i = 0; i < count; ++i) {
       table[(to + i) * degree] = static_cast<std::int32_t>(feature);
       std::copy_n(&table[(first + i) * degree], own - 1, &table[(to + i) * degree + 1]);
@@ -110,7 +125,8 @@ std::vector<std::int32_t> Polynomial::factors() const {
 void Polynomial::expand(std::span<const double> x, std::span<double> out) const {
   if (constant) out[0] = 1;
   std::copy(x.begin(), x.end(), out.begin() + (constant ? 1 : 0));
-  for_each_run(*this, [&](std::size_t /*degree*/, std::size_t feature, std::size_t first, std::size_t count, std::size_t to) {
+  for_each_run(*this, [&](std::size_t /*degree*/, std::size_t feature, std::size_t first,
+                          std::size_t count, std::size_t to) {
     const double factor = x[feature];
     for (std::size_t i = 0; i < count; ++i) out[to + i] = factor * out[first + i];
   });
@@ -135,7 +151,8 @@ Matrix Polynomial::apply(const MatrixView& x) const {
       expand_sparse(*this, row, values, places);
     }
     if (!std::all_of(values.begin() + starts.back(), values.end(), is_usable)) {
-      throw DataError(i, message("a product of degree up to ", degree, " is past the limit of ±", max_magnitude, "; scale the features"));
+      throw DataError(i, message("a product of degree up to ", degree, " is past the limit of ±",
+                                 max_magnitude, "; scale the features"));
     }
     starts.push_back(static_cast<std::int64_t>(values.size()));
   }

@@ -84,8 +84,10 @@ class Trainer {
 
   void choose_source() {
     // With Σβ = 0, the linear kernel's solution does not depend on the origin.
-    const bool shift_invariant = options().kernel.type == KernelType::linear && options().type != SvmType::one_class;
-    source_ = prepare_kernel(data_, rows_, shift_invariant, parts_.options.kernel, packer_, executor_);
+    const bool shift_invariant =
+        options().kernel.type == KernelType::linear && options().type != SvmType::one_class;
+    source_ =
+        prepare_kernel(data_, rows_, shift_invariant, parts_.options.kernel, packer_, executor_);
     if (options().kernel.type == KernelType::linear && rows_.size() > most_polished_rows) {
       linear_route_.emplace(data_.x, weights_, *packer_, *source_, executor_);
     }
@@ -165,7 +167,8 @@ class Trainer {
 
   /// The machine's vectors are training rows, until `collect_support_vectors` numbers them.
   Machine solve_machine(Task task, const SolverLimits& limits, DualSolver& solver) const {
-    const std::uint64_t primal_steps = linear_route_ ? linear_route_->find_start(task, options()) : 0;
+    const std::uint64_t primal_steps =
+        linear_route_ ? linear_route_->find_start(task, options()) : 0;
     const Solution solution = solve_task(task, options(), limits, solver);
     Machine machine{{}, {}, solution.bias, std::nullopt, solution.summary};
     machine.summary.iterations += primal_steps;
@@ -253,7 +256,11 @@ SvmModel fit_svm(const TrainingData& data, const SvmOptions& options, const Exec
                               " needs a model of that type, got ",
                               name_of(warm_start->parts().options.type)));
   }
-  check_training_data(data, options.type == SvmType::one_class ? "" : is_classifier(options.type) ? "label" : "target", false);
+  check_training_data(data,
+                      options.type == SvmType::one_class ? ""
+                      : is_classifier(options.type)      ? "label"
+                                                         : "target",
+                      false);
   return Trainer(data, options, execution, warm_start).fit();
 }
 

@@ -9,15 +9,20 @@ namespace {
 template <class T>
 class SummedColumns final : public KernelColumns<T> {
  public:
-  SummedColumns(const LinearRoute& route, std::unique_ptr<KernelColumns<T>> packed) : route_(route), packed_(std::move(packed)) {}
+  SummedColumns(const LinearRoute& route, std::unique_ptr<KernelColumns<T>> packed)
+      : route_(route), packed_(std::move(packed)) {}
 
   void assign(Indices samples) override {
     samples_.assign(samples.begin(), samples.end());
     is_packed_ = false;
   }
   void store(Indices rows, std::span<T* const> out) override { packed().store(rows, out); }
-  void store_square(Indices rows, std::span<T* const> out) override { packed().store_square(rows, out); }
-  void add(Indices rows, std::span<const double> weights, double* sums) override { route_.add(rows, weights, samples_, sums); }
+  void store_square(Indices rows, std::span<T* const> out) override {
+    packed().store_square(rows, out);
+  }
+  void add(Indices rows, std::span<const double> weights, double* sums) override {
+    route_.add(rows, weights, samples_, sums);
+  }
 
  private:
   KernelColumns<T>& packed() {
@@ -42,26 +47,30 @@ LinearRoute::LinearRoute(const MatrixView& x, std::span<const double> weights, c
   const FeatureLayout& layout = packer.layout();
   for (std::size_t j = 0; j < offset_.size(); ++j) {
     const Index slot = layout.slot_of(design_.features().empty() ? j : design_.features()[j]);
-    offset_[j] = design_.shift(j) - (slot < layout.width() ? layout.origin()[slot] : 0) + design_.centre()[j];
+    offset_[j] = design_.shift(j) - (slot < layout.width() ? layout.origin()[slot] : 0) +
+                 design_.centre()[j];
   }
 }
 
 std::uint64_t LinearRoute::find_start(Task& task, const SvmOptions& options) const {
   // A limit is on the dual solver's work, which a start would hide.
-  if ((options.type != SvmType::c_svc && options.type != SvmType::epsilon_svr) || std::isinf(options.c) ||
-      options.max_iterations || options.time_limit || !task.start.empty()) {
+  if ((options.type != SvmType::c_svc && options.type != SvmType::epsilon_svr) ||
+      std::isinf(options.c) || options.max_iterations || options.time_limit ||
+      !task.start.empty()) {
     return 0;
   }
   LinearTask primal{task.rows, task.targets, task.weights};
   for (double& cost : primal.costs) cost *= options.c;
   const bool classifies = options.type == SvmType::c_svc;
-  Newton newton(design_, primal, classifies ? Loss::hinge : Loss::epsilon_insensitive, classifies ? 0 : options.epsilon);
-  const FitSummary summary = newton.solve({.l2 = 1}, {.gap = KNOB("GAP",1e-6), .max_iterations = 300});
+  Newton newton(design_, primal, classifies ? Loss::hinge : Loss::epsilon_insensitive,
+                classifies ? 0 : options.epsilon);
+  const FitSummary summary = newton.solve({.l2 = 1}, {.gap = 1e-5, .max_iterations = 300});
   task.start.assign(newton.pulls().data(), newton.pulls().data() + task.rows.size());
   return summary.iterations;
 }
 
-void LinearRoute::add(Indices rows, std::span<const double> weights, Indices columns, double* sums) const {
+void LinearRoute::add(Indices rows, std::span<const double> weights, Indices columns,
+                      double* sums) const {
   if (rows.empty()) return;
   const Ops& ops = design_.ops();
   Vector w = design_.accumulate(rows, weights.data(), 1);
@@ -72,11 +81,13 @@ void LinearRoute::add(Indices rows, std::span<const double> weights, Indices col
   ops.add_scaled(1, values.data(), sums, values.size());
 }
 
-std::unique_ptr<KernelColumns<float>> LinearRoute::make_columns(Executor& executor, float type) const {
+std::unique_ptr<KernelColumns<float>> LinearRoute::make_columns(Executor& executor,
+                                                                float type) const {
   return std::make_unique<SummedColumns<float>>(*this, packed_.make_columns(executor, type));
 }
 
-std::unique_ptr<KernelColumns<double>> LinearRoute::make_columns(Executor& executor, double type) const {
+std::unique_ptr<KernelColumns<double>> LinearRoute::make_columns(Executor& executor,
+                                                                 double type) const {
   return std::make_unique<SummedColumns<double>>(*this, packed_.make_columns(executor, type));
 }
 

@@ -25,7 +25,8 @@ class LinearRoute final : public KernelSource {
   [[nodiscard]] double value_cycles() const override { return packed_.value_cycles(); }
   [[nodiscard]] std::size_t column_elements() const override { return packed_.column_elements(); }
   [[nodiscard]] std::unique_ptr<KernelColumns<float>> make_columns(Executor&, float) const override;
-  [[nodiscard]] std::unique_ptr<KernelColumns<double>> make_columns(Executor&, double) const override;
+  [[nodiscard]] std::unique_ptr<KernelColumns<double>> make_columns(Executor&,
+                                                                    double) const override;
 
  private:
   const KernelSource& packed_;

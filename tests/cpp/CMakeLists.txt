@@ -36,6 +36,7 @@ margent_add_tests(
   executor_test.cpp
   io_test.cpp
   kernel_test.cpp
+  linear_test.cpp
   online_adaptive_test.cpp
   online_bits_test.cpp
   online_budget_test.cpp

@@ -26,7 +26,7 @@ class CModel : public testing::Test {
     ASSERT_EQ(features, queries.columns());
     const std::vector<double> predictions = model.predict(queries.view());
     const std::vector<double> decisions = model.decision_values(queries.view());
-    const std::size_t machines = model.svm.parts().machines.size();
+    const std::size_t machines = decisions.size() / queries.rows();
     for (std::size_t row = 0; row < queries.rows(); ++row) {
       const double* x = &queries.values()[row * features];
       std::array<double, 10> values{};
@@ -69,6 +69,21 @@ TEST_F(CModel, AgreesForEveryTypeAndKernel) { expect_agreement_of_each(5, 1, fal
 TEST_F(CModel, AgreesOnNarrowSparseData) { expect_agreement_of_each(20, 0.1, true); }
 
 TEST_F(CModel, AgreesOnWideSparseData) { expect_agreement_of_each(600, 0.01, true); }
+
+TEST_F(CModel, AgreesForLinearModelsAfterScalingAndProducts) {
+  for (const int classes : {2, 4}) {
+    const Sample sample = blobs(80, 3, classes);
+    const Matrix queries = blobs(30, 3, classes, 1, 2).x;
+    Model model{.steps = {fit_scaling(sample.x.view(), ScalingType::standard), Polynomial{3, 3}}};
+    const Matrix prepared = *model.prepare(sample.x.view());
+    for (const LinearMethod& method :
+         {LinearMethod(), *linear_method_named("ridge"), LinearMethod(LayerOptions()),
+          LinearMethod(StepwiseOptions{.form = Form::dual, .kernel = {}})}) {
+      model.linear = fit_linear({prepared.view(), sample.y}, method);
+      expect_agreement(model, queries);
+    }
+  }
+}
 
 TEST_F(CModel, AgreesWithAPrecomputedKernel) {
   const Sample sample = blobs(40, 3, 3);

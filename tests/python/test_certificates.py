@@ -45,7 +45,9 @@ def test_the_verdict_is_a_linear_programs_with_valid_evidence(seed, features, on
     X = random.randint(0, 3, (rows, features)) * 1.0 if on_grid else random.randn(rows, features)
     y = np.arange(rows) % 2
     sided = (2 * y - 1)[:, None] * np.column_stack([X, np.ones(rows)])
-    program = scipy.optimize.linprog(np.zeros(features + 1), -sided, -np.ones(rows), bounds=(None, None))
+    program = scipy.optimize.linprog(
+        np.zeros(features + 1), -sided, -np.ones(rows), bounds=(None, None)
+    )
     X = (X + offset) * 2.0 ** random.randint(-20, 20, features)
     result = separable(scipy.sparse.csr_matrix(X) if seed % 2 else X, y)
     assert result.separable == program.success
@@ -128,4 +130,7 @@ def test_a_general_optimiser_cannot_improve_on_a_layer(activation, norm):
     best = scipy.optimize.minimize(objective, ours, method="Nelder-Mead").fun
     assert objective(ours) <= best * (1 + (1e-2 if activation == "relu" else 1e-3))
     assert model.objective_ == pytest.approx(objective(ours), rel=2e-3)
-    assert SingleLayerClassifier(activation, norm=norm, alpha=1).fit(X, y).lipschitz_ < model.lipschitz_
+    assert (
+        SingleLayerClassifier(activation, norm=norm, alpha=1).fit(X, y).lipschitz_
+        < model.lipschitz_
+    )

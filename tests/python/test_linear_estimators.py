@@ -66,7 +66,9 @@ def test_the_intercept_is_free_and_scale_does_not_slow_the_fit():
     assert m.LinearSVR().fit(X, 3 * X[:, 0] + 1000).intercept_ == pytest.approx([1000], abs=0.01)
     X, y = blobs(s=1)
     model = m.LinearSVC(loss="hinge").fit(X * 1e4, y)
-    assert [*model.coef_[0] * 1e4, *model.intercept_] == pytest.approx([0.825, 0.099, -0.224], abs=2e-3)
+    assert [*model.coef_[0] * 1e4, *model.intercept_] == pytest.approx(
+        [0.825, 0.099, -0.224], abs=2e-3
+    )
 
 
 @pytest.mark.parametrize("model", CONVEX, ids=repr)
@@ -177,7 +179,9 @@ def test_weights_can_be_replaced():
 
 
 @pytest.mark.parametrize(
-    "model", [m.PLA(max_iter=10**9), m.PLA("dual", max_iter=10**9), m.LMS(tol=None, max_iter=10**9)], ids=repr
+    "model",
+    [m.PLA(max_iter=10**9), m.PLA("dual", max_iter=10**9), m.LMS(tol=None, max_iter=10**9)],
+    ids=repr,
 )
 def test_an_interrupt_ends_a_fit(model):
     before = signal.signal(signal.SIGALRM, signal.default_int_handler)

@@ -156,14 +156,18 @@ def test_the_weights_are_those_of_scikit_learn(name, classes, parameters):
 def test_the_bound_and_penalty_forms_agree(loss, name, C, seed):
     X, y = problem(40, 5, 0 if loss == "squared" else 2, seed)
     penalised = estimator(loss, name, C, 40, tol=1e-8).fit(X, y)
-    size = np.linalg.norm(penalised.coef_) if name == "l2" else penalty(penalised.coef_, RATIOS[name])
+    size = (
+        np.linalg.norm(penalised.coef_) if name == "l2" else penalty(penalised.coef_, RATIOS[name])
+    )
     if size < 1e-9:
         return
     if loss == "squared" and name == "l2":
         bounded = margent.Ridge(bound=size).fit(X, y)
     else:
         bounded = estimator(loss, name, 1, 40, bound=size).fit(X, y)
-    assert penalty(bounded.coef_, RATIOS[name]) <= penalty(penalised.coef_, RATIOS[name]) * (1 + 1e-12)
+    assert penalty(bounded.coef_, RATIOS[name]) <= penalty(penalised.coef_, RATIOS[name]) * (
+        1 + 1e-12
+    )
     ones = np.ones(40)
     found, best = (
         objective(loss, RATIOS[name], C, X, y, ones, model.coef_, model.intercept_)

@@ -18,7 +18,9 @@ def bowl_gradient(x):
 
 
 def test_gradient_descent_takes_fixed_steps_and_traces_them():
-    found = minimize(bowl, [1, 1], bowl_gradient, method="gradient", step=0.05, max_iter=4, trace=True)
+    found = minimize(
+        bowl, [1, 1], bowl_gradient, method="gradient", step=0.05, max_iter=4, trace=True
+    )
     path = (1 - 0.05 * A) ** np.arange(5)[:, None]
     assert found.trace.x == pytest.approx(path)
     assert found.trace.value == pytest.approx([bowl(x) for x in path])
@@ -91,7 +93,10 @@ def test_stochastic_descent_meets_each_sample_once_a_pass_and_finds_the_mean():
 
 @pytest.mark.parametrize(("step", "max_iter"), [(0.21, 10), (0.21, 10**4), (1e200, 5)])
 def test_too_large_a_step_is_an_error(step, max_iter):
-    with np.errstate(over="ignore"), pytest.raises(ValueError, match=r"diverged: the step .* too large"):
+    with (
+        np.errstate(over="ignore"),
+        pytest.raises(ValueError, match=r"diverged: the step .* too large"),
+    ):
         minimize(bowl, [1, 1], bowl_gradient, method="gradient", step=step, max_iter=max_iter)
 
 

@@ -112,7 +112,9 @@ def test_each_variant_matches_a_plain_loop(form):
 def test_the_pocket_helps_on_many_rows():
     X, y = blobs(3000, s=1)
     plain, pocket = (PLA(variant=v, max_iter=10).fit(X, y) for v in ("plain", "pocket"))
-    assert pocket.score(X, y) > max(plain.score(X, y), margent.LinearSVC().fit(X, y).score(X, y) - 0.03)
+    assert pocket.score(X, y) > max(
+        plain.score(X, y), margent.LinearSVC().fit(X, y).score(X, y) - 0.03
+    )
 
 
 def test_orders_and_starts_give_many_solutions():
@@ -131,7 +133,7 @@ def test_where_it_cannot_converge_it_ends_and_says_so():
     assert (model.converged_, model.n_iter_, model.novikoff_) == (False, 1000, None)
     x = np.arange(1.0, 21)[:, None]
     with pytest.warns(ConvergenceWarning, match="can cycle"):
-        PLA(variant="normalized", eta=5).fit(x, x[:, 0] > 10)
+        PLA(variant="normalized", eta=2).fit(POINTS, SIDES)
     with pytest.warns(ConvergenceWarning, match="mistakes remain") as caught:
         stalled = Perceptron().fit(x, x[:, 0] > 10)
     assert f" {stalled.n_mistakes_} mistakes" in str(caught[0].message)

@@ -1,0 +1,63 @@
+"""Runs the linear cases beside every peer that can fit them, and lays out the results."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+import linear_peers
+from cases import Case
+from measure import Library, Result, measure
+from tables import speed, table
+
+#: The optional peers, and their modules.
+PACKAGES = {"liblinear-multicore": "liblinear", "skglm": "skglm", "snapml": "snapml"}
+
+_LIBRARIES = [
+    Library("margent", "margent", make=linear_peers.own),
+    Library("scikit-learn", "sklearn", make=linear_peers.sklearn),
+    Library("oneDAL", "sklearnex", make=linear_peers.onedal),
+    Library("multicore", "liblinear", make=linear_peers.multicore),
+    Library("skglm", "skglm", make=linear_peers.skglm),
+    Library("Snap ML", "snapml", make=linear_peers.snapml),
+]
+
+
+def _run(case: Case, folder: Path, seconds: float) -> dict[str, Result]:
+    print(case, file=sys.stderr, flush=True)
+    results = {}
+    for library in (library for library in _LIBRARIES if find_spec(library.module)):
+        try:
+            results[library.name] = measure(library, case, folder, seconds)
+        except NotImplementedError:
+            continue
+        except FileNotFoundError as error:
+            print(f"  skipped: {error.filename} is missing; see --data", file=sys.stderr)
+            return {}
+    return results
+
+
+def _excess(result: Result | None, ours: Result) -> str:
+    if result is None or result.objective is None or not ours.objective:
+        return "-"
+    return f"{result.objective / ours.objective - 1:+.0e}"
+
+
+def report(cases: Sequence[Case], folder: Path, seconds: float) -> Iterator[str]:
+    rows = [(case, results) for case in cases if (results := _run(case, folder, seconds))]
+    if not rows:
+        return
+    names = [library.name for library in _LIBRARIES]
+    yield speed(rows, names)
+    yield table(
+        ["Objective; each peer's excess over it", *names, "Score: margent / scikit-learn"],
+        (
+            [
+                str(case),
+                f"{results['margent'].objective:.8g}",
+                *(_excess(results.get(name), results["margent"]) for name in names[1:]),
+                f"{results['margent'].score:.4f} / {results['scikit-learn'].score:.4f}",
+            ]
+            for case, results in rows
+        ),
+    )
