@@ -165,7 +165,7 @@ class Lasso(_Sparse):
 
 @documented_linear
 class ElasticNet(_Sparse):
-    """Minimises the mean of ½ (y - w·x - b)², plus alpha (l1_ratio ‖w‖₁ + ½ (1 - l1_ratio) ‖w‖²)."""
+    """Minimises the mean of ½ (y - w·x - b)², plus alpha times a mix of ‖w‖₁ and ½ ‖w‖²."""
 
     _name = "elastic-net"
 

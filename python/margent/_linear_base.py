@@ -201,7 +201,7 @@ class LinearClassifier(ClassifierMixin, BaseLinear):
         return labels
 
     def decision_function(self, X: Samples) -> Floats:
-        """w·x + b for each class. With two, one value per row that is positive for `classes_[1]`."""
+        """w·x + b for each class. With two, one value per row, positive for `classes_[1]`."""
         values = self._apply(_native.Model.decision_values, X)
         if len(self.classes_) > 2:
             return values

@@ -17,7 +17,7 @@ _FLAGS = ("fit_intercept", "positive", "shuffle", "record", "novikoff")
 _NAMES = ("loss", "form", "variant", "activation", "norm")
 _COUNTS = {"max_iter": "max_iterations", "n_iter_no_change": "patience"}
 
-#: Parameters that only pick a route to the same answer. They are checked, and margent picks its own.
+#: Parameters that only pick a route to the same answer. margent picks its own.
 _HINTS = {
     "dual": ("auto", True, False),
     "copy_X": (True, False),

@@ -76,7 +76,7 @@ def minimize(
         For 'stochastic', where the function is a mean over `n_samples`. `batch_gradient(x, rows)`
         returns the mean gradient of those rows.
     stop : default='gradient'
-        What must fall to `tol`: the length of the 'gradient' or the 'step', or the change in 'value'.
+        What must fall to `tol`: the 'gradient', the last 'step', or the change in 'value'.
     trace : default=False
         Keep every iterate.
     """

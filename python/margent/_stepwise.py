@@ -45,7 +45,7 @@ class _Stepwise(BaseLinear):
         intercept_init: ArrayLike | None = None,
         sample_weight: ArrayLike | None = None,
     ) -> Self:
-        """Fits the model, from zero or from the given weights. A sample's weight scales its step."""
+        """Fits the model, from zero or the given weights. A sample's weight scales its step."""
         return self._fit(X, y, sample_weight, coef_init, intercept_init)
 
     def _continue(self, X: Samples, y: Any, sample_weight: Any, classes: Any = None) -> Self:
