@@ -35,7 +35,7 @@ std::string line_of(const Report& value) {
   std::size_t shown = 0;
   for (auto item = value.begin(); item != value.end() && shown < longest; ++item, ++shown) {
     line += fmt::format("{}{}", shown == 0 ? "" : ", ", value.is_object() ? item.key() + ":" : "");
-    line += item->is_structured() ? "(" + line_of(*item) + ")" : text_of(*item);
+    line += item->is_structured() ? fmt::format("({})", line_of(*item)) : text_of(*item);
   }
   return value.size() > longest ? fmt::format("{} and {} more", line, value.size() - longest)
                                 : line;

@@ -10,8 +10,8 @@ namespace {
 
 /// For each model, the options that it takes beside those that all take.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 17> model_flags{{
-    {"svc", "C class-weight probability +svm"},
-    {"nu-svc", "nu class-weight probability +svm"},
+    {"svc", "C +svm"},
+    {"nu-svc", "nu +svm"},
     {"svr", "C epsilon +svm"},
     {"nu-svr", "C nu +svm"},
     {"one-class", "nu +svm"},
@@ -32,7 +32,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 17> model_fl
 constexpr std::array<std::pair<std::string_view, std::string_view>, 6> flag_groups{{
     {"+all", "model scale weights seed"},
     {"+kernel", "kernel gamma degree coef0 cache-size"},
-    {"+svm", "tol max-iter time-limit warm-start no-shrinking +kernel"},
+    {"+svm", "class-weight probability tol max-iter time-limit warm-start no-shrinking +kernel"},
     {"+linear", "no-intercept polynomial"},
     {"+convex", "tol max-iter warm-start positive intercept-scaling +linear"},
     {"+stepwise", "eta shuffle max-iter warm-start +linear"},

@@ -5,5 +5,4 @@ find_package(nanobind CONFIG REQUIRED)
 nanobind_add_module(_native NOMINSIZE native/arrays.cpp native/errors.cpp native/linear.cpp
                     native/minimize.cpp native/module.cpp native/online.cpp native/sample.cpp)
 target_link_libraries(_native PRIVATE margent::margent)
-set_target_properties(margent PROPERTIES UNITY_BUILD ON) # A package is always built whole.
 install(TARGETS _native LIBRARY DESTINATION margent)

@@ -223,7 +223,7 @@ class Perceptron(_Perceptron):
         known = vars(self).get("classes_")
         if classes is None and known is None:
             raise ValueError("classes must be passed on the first call to partial_fit")
-        every = encode_labels(np.unique(known if classes is None else classes))
+        every = encode_labels(np.unique(np.asarray(known if classes is None else classes)))
         if known is not None and not np.array_equal(every.classes, known):
             raise ValueError(f"classes={classes!r} is not the same as on the last call: {known!r}")
         set_class_weights(options, self.class_weight, every)

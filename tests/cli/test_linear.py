@@ -46,7 +46,7 @@ def table_of(result):
 )
 def test_the_command_and_python_fit_and_read_the_same_models(run, tmp_path, flags, model):
     X, y = blobs(k=3) if hasattr(model, "decision_function") else wave()
-    (tmp_path / "data").write_text(svm_text(X, y))
+    (tmp_path / "data").write_bytes(svm_text(X, y))
     run(f"train data -o model --model {flags}")
     expected = model.fit(X, y).predict(X)
     model.save(tmp_path / "python")
@@ -75,7 +75,7 @@ def test_the_textbook_perceptron(run, form):
 def test_weights_and_radii_are_in_the_units_of_the_file(run, tmp_path):
     X, y = blobs()
     X = X * [1000, 0.01] + [5000, 0]
-    (tmp_path / "data").write_text(svm_text(X, y))
+    (tmp_path / "data").write_bytes(svm_text(X, y))
     report = json.loads(run("train data -o model --model logistic --json").stdout)
     assert report["steps"] == ["standard scaling"]
     table = table_of(run("predict model data --decision-values --radius --probability"))
@@ -90,7 +90,7 @@ def test_weights_and_radii_are_in_the_units_of_the_file(run, tmp_path):
 def test_a_polynomial_is_a_step_of_the_model(run, tmp_path):
     X = wave(d=2)[0]
     y = 1 + 2 * X[:, 0] - X[:, 0] * X[:, 1]
-    (tmp_path / "data").write_text(svm_text(X, y))
+    (tmp_path / "data").write_bytes(svm_text(X, y))
     report = json.loads(
         run("train data -o model --model least-squares --polynomial 2 --json").stdout
     )
@@ -103,7 +103,7 @@ def test_several_targets_get_a_column_each(run, tmp_path):
     X, y = wave()
     model = m.Ridge().fit(X, np.column_stack([y, -y]))
     model.save(tmp_path / "model")
-    table = table_of(run("predict model -", input=svm_text(X, y).encode()))
+    table = table_of(run("predict model -", input=svm_text(X, y)))
     assert list(table) == ["prediction", "prediction_2"]
     assert table.to_numpy() == pytest.approx(model.predict(X))
 
