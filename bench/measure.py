@@ -29,7 +29,7 @@ class Library:
     certified: bool = False
     #: The estimators that it lacks.
     lacks: tuple[str, ...] = ()
-    #: For linear models: makes one from the estimator's name, its parameters and the classes' number.
+    #: For linear models: makes one from its name, its parameters and the number of classes.
     make: Callable[[str, dict[str, Any], int], Any] | None = None
 
 

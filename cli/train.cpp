@@ -77,6 +77,19 @@ std::vector<Step> prepare(const TrainArguments& arguments, SampleFile& samples,
   return steps;
 }
 
+std::vector<Step> repeat_steps(const TrainArguments& arguments, const Model& earlier,
+                               SampleFile& samples) {
+  if (arguments.linear.polynomial ||
+      (arguments.scale != "auto" && (arguments.scale != "none" || !earlier.steps.empty()))) {
+    throw OptionError(fmt::format(
+        "--model {} keeps the steps of its --warm-start, so --scale and --polynomial do not apply",
+        arguments.model));
+  }
+  if (std::optional<Matrix> prepared = earlier.prepare(samples.x.view()))
+    samples.x = std::move(*prepared);
+  return earlier.steps;
+}
+
 void suit_defaults_to_targets(const TrainArguments& arguments, const SampleFile& samples,
                               std::span<const double> weights, SvmOptions& options) {
   if (!is_regressor(options.type) || arguments.scale == "none") return;
@@ -134,9 +147,14 @@ void train(const TrainArguments& arguments) {
   const std::vector<double> weights = read_weights(arguments.weights, samples);
 
   Model model;
+  const auto* linear = std::get_if<LinearMethod>(&options);
   samples.with_locations([&] {
     check_indices(samples);
-    model.steps = prepare(arguments, samples, weights);
+    // A stepwise rule's answer depends on its start, which means nothing after other steps.
+    const bool resumes =
+        earlier && linear != nullptr && std::holds_alternative<StepwiseOptions>(*linear);
+    model.steps =
+        resumes ? repeat_steps(arguments, *earlier, samples) : prepare(arguments, samples, weights);
     fit(arguments, options, samples, weights, earlier ? &*earlier : nullptr, model);
   });
   model.notes[first_index_note] = std::to_string(samples.first_index);

@@ -141,7 +141,7 @@ void read_own(const TrainArguments& arguments, LinearOptions& options) {
   }
   if (linear.bound && (linear.alpha || arguments.c))
     throw OptionError("--bound takes the place of --alpha and --C");
-  set(arguments.c, options.c);
+  take(arguments.c, options.c, "--C", options.penalty != Penalty::none, "--penalty none");
   if (options.c == HUGE_VAL && options.loss == Loss::logistic) {
     options.c = 1;
     options.penalty = Penalty::none;

@@ -44,6 +44,7 @@ add_library(
   linear/fit.cpp
   linear/forms.cpp
   linear/gram.cpp
+  linear/iterated_squares.cpp
   linear/layer.cpp
   linear/least_squares.cpp
   linear/losses.cpp
@@ -54,6 +55,7 @@ add_library(
   linear/novikoff.cpp
   linear/options.cpp
   linear/pseudo_inverse.cpp
+  linear/residuals.cpp
   linear/row_table.cpp
   linear/running_hessian.cpp
   linear/scorer.cpp

@@ -62,10 +62,11 @@ struct LinearParts {
   /// Over all outputs: the worst stop reason, gap and iterations, and the summed objective.
   FitSummary summary;
 
-  /// From a stepwise fit and those that it continues: the samples visited, and the largest of their
-  /// weighted squared lengths.
+  /// From a stepwise fit and those that it continues: the samples visited and, for LMS, the largest
+  /// of their weighted squared lengths and of their squared targets.
   std::uint64_t visits = 0;
   double longest_row = 0;
+  double largest_target = 0;
 
   /// From unpenalised least squares by factorisation: the rank of the centred samples, and a matrix
   /// with their singular values. That matrix is not saved.

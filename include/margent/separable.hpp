@@ -19,6 +19,7 @@ struct Separation {
   /// Like `point`, it is one sparse row.
   Matrix weights;
   double bias = 0;
+  double margin = 0;  ///< The least size of that value.
 
   /// If not: a point in both convex hulls. It is Σ shares[i] x[rows[i]] over the rows of either
   /// class, whose shares are positive and add up to 1. In each feature, the two sums agree to 1e-9

@@ -1,4 +1,4 @@
-"""Fast, exact support vector machines, linear models and online learners, as scikit-learn estimators."""
+"""Fast, exact SVMs, linear models and online learners, as scikit-learn estimators."""
 
 from . import _native, linear_model, svm
 from ._loading import load

@@ -79,7 +79,7 @@ _LINEAR_PARAMETERS = _PARAMETERS | {
     "random_state": "Orders the steps. None is the same as 0.",
     "activation": "'softmax' or 'sigmoid', trained by cross-entropy; 'tanh', 'relu' or "
     "'identity', trained by squared error.",
-    "norm": "'spectral', the most that W can stretch a change in x, or its upper bound 'frobenius'.",
+    "norm": "'spectral', the most that W can stretch a change in x, or its bound 'frobenius'.",
     **dict.fromkeys(("dual", "solver", "copy_X", "precompute", "selection"), _HINT),
 }
 

@@ -60,15 +60,8 @@ class LinearRegression(LinearRegressor, Convex):
         return values[: self._samples_seen]
 
 
-class _Penalised(LinearRegressor, Convex):
-    @property
-    def alpha_(self) -> Any:
-        """The alpha that gives these weights. With `bound`, the fit finds it."""
-        return self._shaped(self._each("alpha"))
-
-
 @documented_linear
-class Ridge(_Penalised):
+class Ridge(LinearRegressor, Convex):
     """Minimises ‖y - Xw - b‖² + alpha ‖w‖². `objective_` is half of that."""
 
     _name = "ridge"
@@ -120,12 +113,17 @@ class Ridge(_Penalised):
         return "auto"
 
 
-class _Sparse(_Penalised):
+class _Sparse(LinearRegressor, Convex):
     def fit(
         self, X: Samples, y: Any, sample_weight: ArrayLike | None = None, check_input: bool = True
     ) -> Self:
         """Fits the model. The input is checked whatever `check_input` says, at no extra cost."""
         return self._fit(X, y, sample_weight)
+
+    @property
+    def n_iter_(self) -> Any:
+        """The Newton steps, for each target."""
+        return self._shaped([summary.iterations for summary in self._each("summary")])
 
     @property
     def sparse_coef_(self) -> Any:

@@ -70,6 +70,8 @@ class BaseLinear(ModelEstimator):
         samples = as_samples(X, self)
         options = self._method(samples.shape[1])
         targets = self._targets(y, options)
+        if coef is not None and np.shape(coef)[-1:] != samples.shape[1:]:
+            raise ValueError(f"coef_init needs {samples.shape[1]} columns, got {np.shape(coef)}")
         warm = flag("warm_start", vars(self).get("warm_start", False))
         model = _native.fit_linear(
             samples,
@@ -181,6 +183,11 @@ class Convex(BaseLinear):
         """How far `objective_` can be above its minimum, as a share of it: the worst output's."""
         return self._fitted.summary.gap
 
+    @property
+    def alpha_(self) -> Any:
+        """The factor on the penalty, for each output. With `bound`, the fit finds it."""
+        return self._shaped(self._each("alpha"))
+
 
 class LinearClassifier(ClassifierMixin, BaseLinear):
     class_weight: Any
@@ -226,7 +233,10 @@ class LinearRegressor(RegressorMixin, BaseLinear):
 
     def _accept(self, model: _native.Model, X: Samples, targets: Targets) -> None:
         super()._accept(model, X, targets)
-        self._flat_output = np.ndim(targets.values) == 1  # type: ignore[arg-type]
+        assert targets.values is not None
+        # In scikit-learn, only the unpenalised model keeps the axis of a single column.
+        squeezed = self._name != "least-squares" and len(targets.values) == 1
+        self._flat_output = targets.values.ndim == 1 or squeezed
 
     def _adopt(self, model: _native.Model, note: dict[str, Any]) -> None:
         super()._adopt(model, note)

@@ -95,9 +95,11 @@ void bind_linear_fits(nb::module_& module) {
          nb::handle watcher, const Vector& weights, const Vector& biases, const Model* earlier) {
         return with_samples(
             x, threads, watcher, [&](const MatrixView& view, const Execution& execution) {
-              return Model{.linear = fit_linear(answers.with(view), method, execution,
-                                                {span_of(weights), span_of(biases),
-                                                 earlier != nullptr ? &earlier->linear : nullptr})};
+              const LinearModel start =
+                  earlier != nullptr ? earlier->without_steps() : LinearModel();
+              return Model{.linear = fit_linear(
+                               answers.with(view), method, execution,
+                               {span_of(weights), span_of(biases), start ? &start : nullptr})};
             });
       },
       "x"_a, "answers"_a, "method"_a, "threads"_a, "watcher"_a.none(), "weights"_a.none(),

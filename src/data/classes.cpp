@@ -24,7 +24,7 @@ std::vector<double> distinct_labels(std::span<const double> y) {
     if (place != labels.end() && *place == y[row]) continue;
     if (y[row] != std::trunc(y[row])) {
       throw DataError(row, message("a classifier needs whole-number labels, got ", y[row],
-                                   "; to predict a quantity, use svr"));
+                                   "; to predict a quantity, use svr or another regression"));
     }
     if (std::abs(y[row]) >= 0x1p53) {
       throw DataError(
@@ -32,7 +32,7 @@ std::vector<double> distinct_labels(std::span<const double> y) {
     }
     if (labels.size() == max_classes) {
       throw DataError(row, message("there are more classes than the limit of ", max_classes,
-                                   "; to predict a quantity, use svr"));
+                                   "; to predict a quantity, use svr or another regression"));
     }
     labels.insert(place, y[row] + 0.0);  // Adding 0 turns -0 into 0.
   }

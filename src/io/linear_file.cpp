@@ -99,6 +99,7 @@ Json describe(const LinearParts& parts, ContainerWriter& writer) {
             {"summary", describe(parts.summary)},
             {"visits", parts.visits},
             {"longest_row", parts.longest_row},
+            {"largest_target", parts.largest_target},
             {"rank", or_null(parts.rank)}};
   std::visit(
       [&]<class Options>(const Options& options) {
@@ -123,6 +124,7 @@ LinearModel linear_from(const Json& json, ContainerReader& reader) {
   parts.summary = summary_from(json.at("summary"));
   json.at("visits").get_to(parts.visits);
   parts.longest_row = number_from(json.at("longest_row"));
+  parts.largest_target = number_from(json.at("largest_target"));
   parts.rank = optional_from<std::size_t>(json.at("rank"));
   for (const Json& output : json.at("outputs"))
     parts.outputs.push_back(output_from(output, reader));

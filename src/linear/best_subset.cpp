@@ -25,8 +25,6 @@ class BestSubset::Greedy {
     }
   }
 
-  [[nodiscard]] double squared_error() const { return shared_.back(); }
-
   std::vector<Index> chosen;
 
  private:
@@ -94,13 +92,10 @@ class BestSubset::Greedy {
 class BestSubset::Exhaustive {
  public:
   Exhaustive(const BestSubset& data, const Greedy& greedy, double price, std::size_t limit)
-      : chosen(greedy.chosen),
-        executor_(data.design_.executor()),
-        price_(price),
+      : executor_(data.design_.executor()),
+        price_(price + 1e-15 * data.with_targets_.back()),  // Of equal subsets, the smaller wins.
         limit_(limit),
-        // Only a gain beyond rounding replaces the greedy answer.
-        best_(greedy.squared_error() + price * static_cast<double>(chosen.size()) -
-              1e-13 * data.with_targets_.back()) {
+        best_(data.with_targets_.back()) {
     // The bounds bite early if the useful features come first.
     Greedy ranking(data);
     ranking.run(0, data.diagonal_.size());
@@ -111,17 +106,10 @@ class BestSubset::Exhaustive {
           order.push_back(j);
       }
     }
+    if (order.empty()) return;
+    levels_.push_back(data.triangle_over(order));
     while (levels_.size() <= order.size()) levels_.emplace_back(order.size() + 1, executor_);
-    Square& root = levels_[0];
-    for (std::size_t i = 0; i < order.size(); ++i) {
-      const Vector products = data.products_of(order[i]);
-      for (std::size_t j = i; j < order.size(); ++j) root.at(i, j) = products[order[j]];
-      root.at(i, order.size()) = products.back();
-    }
-    root.at(order.size(), order.size()) = data.with_targets_.back();
-    for (std::size_t i = 0; i < root.size(); ++i)
-      root.at(i, i) *= 1 + 1e-12;  // Dependent columns need a pivot.
-    if (best_ > 0 && root.factor(0) > 0) search(order, 0, 0);
+    search(order, 0, 0);
   }
 
   /// Enough to visit every subset of 25 features.
@@ -205,7 +193,38 @@ Vector BestSubset::products_of(Index column) const {
   return products;
 }
 
-// The search worked on squares, so its own weights would have only half their digits.
+// By QR, since squares would lose the columns that nearly depend on others. A trace of ridge keeps
+// the rounding error of those that do from seeming to explain anything.
+Square BestSubset::triangle_over(Indices order) const {
+  const std::size_t count = order.size();
+  const std::vector<Index> all = first_indices(design_.width());
+  const TallMatrix whole = tall_matrix(design_, task_.rows, task_.costs, all);
+  TallMatrix matrix{{}, whole.factors, gather(whole.origin, order), 0, {}};
+  matrix.origin.push_back(mean_target(design_, task_.targets, task_.costs));
+  matrix.read = [&](std::size_t first, std::size_t depth, RowTable::Scratch& scratch) {
+    RowTable::Scratch own;
+    const RowList stored = whole.read(first, depth, own);
+    const RowList list = scratch.resize(depth, count + 1);
+    double* target = scratch.values();
+    for (std::size_t i = 0; i < depth; ++i) {
+      for (const Index j : order) *target++ = stored.dense(i)[j];
+      *target++ = task_.targets[first + i];
+    }
+    return list;
+  };
+  Square triangle = triangle_of(matrix, design_.executor());
+  triangle.resize(count + 1);
+  Vector ridge(count * (count + 1));
+  for (std::size_t i = 0; i < count; ++i) {
+    const Index j = order[i];
+    const double offset =
+        std::abs(design_.centre()[j] + design_.shift(j)) / std::sqrt(design_.squares()[j]);
+    ridge[i * count + i] = (1e-12 + 1e-14 * offset) * std::sqrt(diagonal_[j]);
+  }
+  triangle.absorb(ridge.data(), count);
+  return triangle;
+}
+
 Fitted BestSubset::fit_on(std::vector<Index> columns) const {
   std::sort(columns.begin(), columns.end());
   Fitted fitted({Vector(design_.width()), mean_target(design_, task_.targets, task_.costs)},

@@ -19,6 +19,8 @@ class BestSubset {
 
   /// The products of one column with all, and last with the targets.
   [[nodiscard]] Vector products_of(Index column) const;
+  /// The factor of these columns, and last the targets.
+  [[nodiscard]] Square triangle_over(Indices order) const;
   [[nodiscard]] Fitted fit_on(std::vector<Index> columns) const;
 
   const Training& training_;

@@ -37,6 +37,8 @@ class TaskSolver {
     const double factor = options.c / (options.mean_loss ? training.total_weight() : 1);
     task_ = compares_classes(training, options) ? training.joint_task(factor)
                                                 : training.task(number, factor);
+    if (!is_classifier(options) && (loss_ != Loss::squared || unit_.has_corners()))
+      offset_ = centre_targets(design_, task_);
     if (loss_ == Loss::crammer_singer && task_.classes == 1) {
       // Two classes have opposite weights, whose difference meets the hinge.
       loss_ = Loss::hinge;
@@ -51,7 +53,8 @@ class TaskSolver {
 
   void start_from(const LinearStart& start) {
     for (std::size_t k = 0; k < task_.classes; ++k) {
-      if (const std::optional<Plane> plane = training_.start_for(start, number_ + k)) {
+      if (std::optional<Plane> plane = training_.start_for(start, number_ + k)) {
+        plane->bias -= offset_;
         design_.set_plane(*plane, newton().weights(), k, padded_outputs(task_.classes));
       }
     }
@@ -60,7 +63,10 @@ class TaskSolver {
   std::vector<Fitted> solve(double alpha) {
     std::vector<Fitted> fitted =
         options_.penalty == Penalty::l0 ? choose_features(alpha) : solve_convex(unit_.times(alpha));
-    for (Fitted& one : fitted) one.output.alpha = alpha;
+    for (Fitted& one : fitted) {
+      one.output.alpha = alpha;
+      one.output.bias += offset_;
+    }
     return fitted;
   }
 
@@ -122,15 +128,10 @@ class TaskSolver {
           20 * std::min<std::uint64_t>(options_.max_iterations, UINT32_MAX);
       return {iterate_least_squares(design_, task_, std::max(options_.tol / 100, 1e-14), passes)};
     }
-    // On a tiny problem, the last digits cost microseconds.
-    const Goal promised = goal_for(regulariser);
-    const bool polish =
-        task_.rows.size() * design_.size() <= 2000 && options_.tol <= LinearOptions().tol;
-    Goal goal = promised;
-    if (polish)
-      goal.gap = std::min(goal.gap, has_corners(loss_) || regulariser.l1 > 0 ? 1e-13 : 1e-20);
-    FitSummary summary = newton().solve(regulariser, goal);
-    if (summary.gap <= promised.gap) summary.reason = StopReason::converged;
+    FitSummary summary = newton().solve(regulariser, goal_for(regulariser));
+    const bool tiny = task_.rows.size() * design_.size() <= 2000;
+    if (tiny && summary.reason == StopReason::converged && options_.tol <= LinearOptions().tol)
+      polish(regulariser, summary);
     summary.objective /= static_cast<double>(task_.classes);
     std::vector<Fitted> fitted;
     fitted.reserve(task_.classes);
@@ -140,6 +141,17 @@ class TaskSolver {
     }
     level_biases(fitted);
     return fitted;
+  }
+
+  /// On a tiny problem the last digits cost microseconds. They are kept if they are an improvement.
+  void polish(const Regulariser& regulariser, FitSummary& summary) {
+    const Goal goal{has_corners(loss_) || regulariser.l1 > 0 ? 1e-13 : 1e-20, 50, options_.seed};
+    if (summary.gap <= goal.gap) return;
+    Vector before = newton().weights();
+    const FitSummary polished = newton().solve(regulariser, goal);
+    if (polished.gap > summary.gap) return newton().weights().swap(before);
+    summary.objective = polished.objective;
+    summary.gap = polished.gap;
   }
 
   /// Only the differences between the classes' free intercepts count, so they are made to add to 0.
@@ -158,6 +170,7 @@ class TaskSolver {
   Regulariser unit_;
   Loss loss_;
   LinearTask task_;
+  double offset_ = 0;  ///< Taken off the targets.
   std::optional<Newton> newton_;
   std::optional<BestSubset> subset_;
 };

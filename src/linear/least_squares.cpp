@@ -2,13 +2,17 @@
 
 #include <cmath>
 
-#include "linear/conjugate_gradients.hpp"
-
 namespace margent {
 namespace {
 
 bool is_wide(const Design& design, std::size_t rows) {
-  return rows < design.width() && !design.table().is_sparse() && design.width() > 100;
+  if (rows >= design.width() || design.table().is_sparse() || design.width() <= 100) return false;
+  // In the products between rows, one huge column drowns the others.
+  Vector squares = design.squares();
+  std::erase(squares, 0);
+  std::sort(squares.begin(), squares.end());
+  return squares.empty() || squares.back() < 1e12 * squares[squares.size() / 2] ||
+         !square_fits(design, design.size());
 }
 
 }  // namespace
@@ -135,6 +139,7 @@ std::optional<Fitted> LeastSquares::refine(const Vector& targets, double l2, boo
     summary.gap = correction.gain > 0
                       ? correction.gain / (correction.loss + 1e-4 * floor * floor * total_)
                       : 0;
+    if (stalled && !(size <= 1e-3 * scale)) summary.reason = StopReason::precision_limit;
     if (stalled && !must_end && !(size <= 1e-10 * scale)) return std::nullopt;
     if (stalled ||
         (summary.iterations > 0 && size * size <= (small_ ? 1e-22 : 1e-14) * scale * last))
@@ -226,36 +231,6 @@ LeastSquares::Correction LeastSquares::correct_wide(const Extended& weights, con
   correction.change = design_.accumulate(rows_, step.data(), 1);
   if (design_.intercept().free) correction.change.back() = 0;
   return correction;
-}
-
-// From zero and with no preconditioner, the weights never leave the span of the rows.
-Fitted iterate_least_squares(const Design& design, const LinearTask& task, double share,
-                             std::uint64_t max_iterations) {
-  const double mean = mean_target(design, task.targets, task.costs);
-  const auto pulls_of = [&](const double* weights) {
-    Vector pulls = design.sweep(
-        task.rows, weights, 1, [&](std::size_t first, std::size_t count, double* values) {
-          for (std::size_t i = first; i < first + count; ++i, ++values) {
-            *values = task.costs[i] * (weights != nullptr ? *values : task.targets[i] - mean);
-          }
-        });
-    if (design.intercept().free) pulls.back() = 0;
-    return pulls;
-  };
-  const Vector pulls = pulls_of(nullptr);
-  ConjugateResult result = conjugate_gradients(
-      pulls, [&](const Vector& direction) { return pulls_of(direction.data()); }, std::identity(),
-      share, max_iterations, design);
-  FitSummary summary{result.residual <= share ? StopReason::converged : StopReason::iteration_limit,
-                     std::max<std::size_t>(result.steps, 1),
-                     -design.ops().dot(pulls.data(), result.x.data(), pulls.size()) / 2,
-                     result.residual * result.residual};
-  for (std::size_t i = 0; i < task.rows.size(); ++i) {
-    summary.objective += task.costs[i] / 2 * (task.targets[i] - mean) * (task.targets[i] - mean);
-  }
-  summary.objective = std::max(summary.objective, 0.0);
-  result.x.back() += mean;
-  return {design.plane_of(result.x), summary};
 }
 
 }  // namespace margent

@@ -107,7 +107,13 @@ Losses::Losses(const LinearTask& task, Loss kind, Executor& executor)
 
 double Losses::flat_curvature() const {
   const double bent = std::reduce(curvatures_.begin(), curvatures_.end());
-  if (bent > 0 && !has_corners()) return 1e-18 * bent;
+  if (bent > 0 && !has_corners()) {
+    // Rows far on the wrong side of the logistic loss pull, but hardly bend.
+    return 1e-18 * bent + 1e-15 *
+                              std::transform_reduce(pulls_.begin(), pulls_.end(), 0.0, std::plus(),
+                                                    [](double pull) { return std::abs(pull); }) /
+                              unit_;
+  }
   return 1e-9 * std::reduce(task_.costs.begin(), task_.costs.end()) / unit_;
 }
 

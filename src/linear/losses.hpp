@@ -18,6 +18,14 @@ struct LinearTask {
   std::size_t classes = 1;
 };
 
+/// Takes `mean_target` off a regression's targets, where it would cost their digits, and returns
+/// it.
+inline double centre_targets(const Design& design, LinearTask& task) {
+  const double mean = mean_target(design, task.targets, task.costs);
+  for (double& target : task.targets) target -= mean;
+  return mean;
+}
+
 constexpr bool has_corners(Loss loss) {
   return loss == Loss::hinge || loss == Loss::crammer_singer || loss == Loss::epsilon_insensitive;
 }

@@ -43,15 +43,25 @@ Vector distances_from(std::size_t own, const Scorer& scorer) {
 std::optional<std::string> stepwise_warning(const LinearParts& parts,
                                             const StepwiseOptions& options) {
   const FitSummary& summary = parts.summary;
-  if (summary.reason == StopReason::converged || (options.rule != Rule::pla && !options.tol))
-    return std::nullopt;
+  if (options.rule != Rule::pla && !options.tol) return std::nullopt;
   if (options.rule == Rule::lms) {
-    return message("the error was still falling after ", summary.iterations,
-                   " passes. Allow more, or scale the features");
+    if (summary.reason == StopReason::converged) return std::nullopt;
+    return message(summary.reason == StopReason::stalled
+                       ? "the error stalled well above that of least squares"
+                       : "the error was still falling",
+                   " after ", summary.iterations,
+                   " passes. Centre and scale the features, or change eta or the passes");
   }
   std::uint64_t mistakes = 0;
   for (const LinearOutput& output : parts.outputs) mistakes += output.mistakes;
-  if (mistakes == 0 && options.rule == Rule::perceptron) return std::nullopt;
+  if (mistakes == 0 &&
+      (options.rule == Rule::perceptron || summary.reason == StopReason::converged))
+    return std::nullopt;
+  if (summary.reason == StopReason::converged && options.variant == Variant::averaged) {
+    return message("the last weights separate the classes, but with their average ", mistakes,
+                   " mistakes remain");
+  }
+  if (summary.reason == StopReason::converged) return std::nullopt;
   return message("the perceptron did not converge: after ", summary.iterations, " passes, ",
                  mistakes, " mistakes remain on the ", parts.training_rows, " training rows",
                  parts.outputs.size() > 1 ? ", over all classes. " : ". ",

@@ -1,5 +1,7 @@
 #include "linear/newton.hpp"
 
+#include <utility>
+
 #include "linear/dual_descent.hpp"
 #include "margent/error.hpp"
 #include "optimize/line_search.hpp"
@@ -21,17 +23,33 @@ Newton::Newton(const Design& design, const LinearTask& task, Loss kind, double e
       z_(losses_->size()),
       dz_(z_.size()),
       pulls_(z_.size()) {
-  if (!is_classifier(LinearOptions{.loss = kind}))
-    weights_.back() = mean_target(design, task.targets, task.costs);
+  weights_ = cold_weights();
+}
+
+Vector Newton::cold_weights() const {
+  Vector weights(weights_.size());
+  const LinearTask& task = losses_->task();
+  if (!is_classifier(LinearOptions{.loss = losses_->kind()}))
+    weights.back() = mean_target(design_, task.targets, task.costs);
+  return weights;
+}
+
+// Far from the answer a loss can be too flat for Newton's method to find the way back.
+void Newton::keep_if_better(Vector weights) {
+  const double before = objective(regulariser_);
+  std::swap(weights_, weights);
+  if (objective(regulariser_) < before) return;
+  weights_ = std::move(weights);
+  restart();
 }
 
 FitSummary Newton::solve(const Regulariser& regulariser, const Goal& goal) {
   regulariser_ = regulariser;
+  if (!solved_before_ && !has_no_weights()) keep_if_better(std::exchange(weights_, cold_weights()));
   const bool is_cold = !solved_before_ && has_no_weights();
   width_ = solved_before_ ? std::min(first_width, 1e3 * width_) : first_width;
   if (const std::optional<FitSummary> summary = try_dual_descent(goal)) return *summary;
-  restart();
-  if (is_cold) rehearse(goal);
+  if (!is_cold || !rehearse(goal)) restart();
   solved_before_ = true;
   const FitSummary summary = iterate(goal);
   pulls_ = losses_->pulls();
@@ -44,12 +62,14 @@ bool Newton::has_no_weights() const {
 }
 
 // With far more rows than weights, a sample of them shows most of the way for little work.
-void Newton::rehearse(const Goal& goal) {
+// Returns whether it was tried, and then leaves z up to date.
+bool Newton::rehearse(const Goal& goal) {
   const LinearTask& task = losses_->task();
   const std::size_t count = std::max<std::size_t>(task.rows.size() / 10, 10 * design_.size() + 500);
   if (3 * count > task.rows.size() || losses_->kind() == Loss::squared || losses_->has_corners() ||
-      !has_no_weights())
-    return;
+      !has_no_weights()) {
+    return false;
+  }
   std::vector<Index> picked(count);
   for (std::size_t i = 0; i < count; ++i) {
     // One from each run of rows, at a place that no period in their order can follow.
@@ -65,12 +85,8 @@ void Newton::rehearse(const Goal& goal) {
                              .max_iterations = std::min<std::uint64_t>(goal.max_iterations, 15),
                              .seed = goal.seed,
                              .least_gain = 0.05});
-
-  const double before = loss_ + regulariser_.value(penalised(weights_));
-  std::swap(weights_, small.weights_);
-  if (objective(regulariser_) < before) return;
-  weights_ = small.weights_;
-  restart();
+  keep_if_better(std::move(small.weights_));
+  return true;
 }
 
 void Newton::restart() {
@@ -291,7 +307,11 @@ double Newton::advance(const Vector& direction, const Vector& gradient) {
   const double promised = -design_.ops().dot(gradient.data(), direction.data(), gradient.size()) -
                           (regulariser_.has_corners() ? penalty_along(direction, 1).value
                                                       : penalty_along(direction, 0).slope);
-  if (!(promised > 0)) return 0;
+  if (!std::isfinite(promised)) {
+    smooth_step_.renew();
+    return HUGE_VAL;
+  }
+  if (promised <= 0) return -promised;
   design_.multiply(losses_->task().rows, direction.data(), losses_->outputs(), dz_.data());
   // Past 1, the weights that the step makes zero would not be.
   const double longest = regulariser_.has_corners()          ? 1

@@ -48,7 +48,9 @@ class Newton {
   std::optional<FitSummary> try_dual_descent(const Goal& goal);
   FitSummary iterate(const Goal& goal);
   [[nodiscard]] bool has_no_weights() const;
-  void rehearse(const Goal& goal);
+  [[nodiscard]] Vector cold_weights() const;
+  void keep_if_better(Vector weights);
+  bool rehearse(const Goal& goal);
   void restart();
   void sharpen(double width);
   [[nodiscard]] std::span<const double> penalised(const Vector& all) const;

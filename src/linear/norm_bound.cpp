@@ -25,6 +25,14 @@ std::vector<Fitted> mix(std::vector<Fitted> a, const std::vector<Fitted>& b, dou
   return a;
 }
 
+/// Whether a weaker penalty than the last has nothing to gain, after so many trials.
+bool is_unbounded(const Trial& last, const Trial& before, int trials) {
+  const LinearOutput& output = last.fitted[0].output;
+  if (output.summary.objective <= 1e-8 * output.alpha * last.penalty) return true;
+  // Under a loss with corners the weights can rest for a while, and then move on.
+  return trials >= (last.penalty > 0 && last.penalty <= before.penalty * (1 + 1e-9) ? 8 : 100);
+}
+
 }  // namespace
 
 std::vector<Fitted> solve_within(double allowed,
@@ -49,15 +57,12 @@ std::vector<Fitted> solve_within(double allowed,
     inside = attempt(outside.log_alpha + stride);
   }
   for (int trials = 0; outside.penalty <= allowed; ++trials) {
-    inside = std::move(outside);
-    outside = attempt(inside.log_alpha - stride);
-    // Under a loss with corners the weights can rest for a while, and then move on.
-    const bool settled =
-        outside.penalty > 0 && outside.penalty <= inside.penalty * (1 + 1e-9) && trials >= 8;
-    if (outside.penalty <= allowed && (settled || trials == most_trials)) {
+    if (is_unbounded(outside, inside, trials)) {
       for (Fitted& one : outside.fitted) one.output.alpha = 0;
       return outside.fitted;
     }
+    inside = std::move(outside);
+    outside = attempt(inside.log_alpha - stride);
   }
 
   for (int trial = 0; trial < most_trials && inside.log_alpha - outside.log_alpha > 1e-7 &&

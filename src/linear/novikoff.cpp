@@ -2,6 +2,7 @@
 
 #include "base/message.hpp"
 #include "linear/newton.hpp"
+#include "margent/separable.hpp"
 
 namespace margent {
 namespace {
@@ -16,7 +17,11 @@ Matrix vectors_of(KernelRows& kernel, std::size_t count, Executor& executor) {
   }
   Square factor(count, executor);
   for (Index i = 0; i < count; ++i) std::copy_n(kernel.row(i) + i, count - i, factor.row(i) + i);
-  factor.factor(1e-12);
+  const Vector diagonal = factor.diagonal();
+  if (*std::min_element(diagonal.begin(), diagonal.end()) < 0 || factor.factor(1e-12) < -1e-3) {
+    throw DataError(
+        "Novikoff's bound needs a kernel that is positive semi-definite on these samples");
+  }
   Vector values(count * count);
   for (std::size_t i = 0; i < count; ++i) {
     for (std::size_t j = i; !factor.is_dropped(i) && j < count; ++j)
@@ -50,22 +55,42 @@ double widest_margin(const Design& design, const LinearTask& task, double radius
   return widest;
 }
 
+/// The margin of some separating plane, or 0. Centring finds one where the vectors (x, 1) are too
+/// nearly parallel for the search above.
+double some_margin(const MatrixView& x, const LinearTask& task, const Execution& execution) {
+  Vector sides(x.rows(), 1);
+  Vector weights(x.rows());
+  for (std::size_t i = 0; i < task.rows.size(); ++i) {
+    sides[task.rows[i]] = task.targets[i];
+    weights[task.rows[i]] = 1;
+  }
+  const Separation verdict = separate({x, sides, weights}, execution).front();
+  const std::span<const double> w = verdict.weights.values();
+  return verdict.separable
+             ? verdict.margin / std::sqrt(std::inner_product(w.begin(), w.end(), w.begin(),
+                                                             verdict.bias * verdict.bias))
+             : 0;
+}
+
 }  // namespace
 
-std::optional<Novikoff> novikoff_bound(const Design& design, const LinearTask& task,
-                                       KernelRows* kernel) {
+std::optional<Novikoff> novikoff_bound(const MatrixView& x, const Design& design,
+                                       const LinearTask& task, KernelRows* kernel) {
   const std::size_t count = task.rows.size();
   if (kernel != nullptr) {
     const Matrix vectors = vectors_of(*kernel, count, design.executor());
-    return novikoff_bound(Design(vectors.view(), task.costs, design.intercept(), design.executor()),
+    return novikoff_bound(vectors.view(),
+                          Design(vectors.view(), task.costs, design.intercept(), design.executor()),
                           {first_indices(count), task.targets, task.costs}, nullptr);
   }
   double square = 0;
   for (const Index row : task.rows)
     square = std::max(square, design.row_products()[row].square + design.squares().back());
   if (square == 0) return std::nullopt;
-  const double margin =
+  double margin =
       widest_margin(design, {task.rows, task.targets, Vector(count, 1)}, std::sqrt(square));
+  if (margin == 0 && design.intercept().constant != 0)
+    margin = some_margin(x, task, design.executor().execution());
   if (margin == 0) return std::nullopt;
   const auto [lightest, heaviest] = std::minmax_element(task.costs.begin(), task.costs.end());
   // A bound that is a whole number must not be rounded to below it.

@@ -73,6 +73,8 @@ void StepwiseOptions::validate() const {
             "a kernel needs the dual form");
   refuse_if(rule != Rule::pla && (form == Form::dual || record || novikoff),
             "the dual form, a record and Novikoff's bound are for PLA");
+  refuse_if(novikoff && kernel.type == KernelType::sigmoid,
+            "Novikoff's bound does not hold for the sigmoid kernel");
   refuse_if(rule == Rule::pla && tol, "PLA stops at a pass with no mistake, and takes no tol");
   refuse_if(rule != Rule::pla && variant != Variant::plain &&
                 (rule != Rule::lms || variant != Variant::normalized),

@@ -28,9 +28,10 @@ class PairTest {
     Newton newton(design_, task_, Loss::squared_hinge, 0);
     // Half of the hinge's margin leaves room for the rounding of whoever checks the plane.
     const auto separates = [&](const Vector& z) {
-      return verdict_.separable =
-                 std::equal(task_.targets.begin(), task_.targets.end(), z.begin(),
-                            [](double side, double value) { return side * value > 0.5; });
+      verdict_.margin = std::transform_reduce(
+          task_.targets.begin(), task_.targets.end(), z.begin(), HUGE_VAL,
+          [](double a, double b) { return std::min(a, b); }, std::multiplies());
+      return verdict_.separable = verdict_.margin > 0.5;
     };
     for (int round = 0; round < most_rounds; ++round) {
       newton.solve({}, {.gap = 1e-24, .max_iterations = 5, .is_enough = separates});
@@ -74,6 +75,7 @@ class PairTest {
                             point.data());
     }
     for (std::size_t j = 0; j < point.size(); ++j) point[j] += design_.shift(j);
+    verdict_.margin = 0;
     verdict_.point = as_row(point);
     verdict_.shares = std::move(shares);
     return true;

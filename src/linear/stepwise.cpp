@@ -2,6 +2,7 @@
 #include "base/message.hpp"
 #include "base/random.hpp"
 #include "linear/novikoff.hpp"
+#include "linear/residuals.hpp"
 #include "linear/walker.hpp"
 
 namespace margent {
@@ -19,6 +20,7 @@ class StepwiseFit {
     if (earlier != nullptr) {
       visits_ = earlier->visits;
       longest_row_ = earlier->longest_row;
+      largest_target_ = earlier->largest_target;
       options_.seed += visits_;
     }
     if (options.rule == Rule::lms) measure_rows();
@@ -53,8 +55,8 @@ class StepwiseFit {
     for (const Walker& walker : walkers_) fitted.push_back(walker.result());
     judge(fitted);
     for (std::size_t k = 0; options_.novikoff && k < fitted.size(); ++k) {
-      fitted[k].output.novikoff =
-          novikoff_bound(design_, walkers_[k].task(), has_kernel() ? &*kernel_ : nullptr);
+      fitted[k].output.novikoff = novikoff_bound(training_.data().x, design_, walkers_[k].task(),
+                                                 has_kernel() ? &*kernel_ : nullptr);
     }
     Matrix vectors = has_kernel() ? keep_voters(fitted) : Matrix();
     LinearParts parts = training_.assemble(std::move(fitted));
@@ -63,6 +65,7 @@ class StepwiseFit {
     parts.vectors = std::move(vectors);
     parts.visits = visits_ + parts.summary.iterations * order_.size();
     parts.longest_row = longest_row_;
+    parts.largest_target = largest_target_;
     return parts;
   }
 
@@ -137,25 +140,34 @@ class StepwiseFit {
     if (!has_kernel()) design_.multiply(training_.rows(), weights.data(), outputs, values.data());
     for (std::size_t k = 0; k < fitted.size(); ++k) {
       const LinearTask& task = walkers_[k].task();
-      double error = 0;
-      double spread = 0;
+      Vector errors(count);
       for (std::size_t i = 0; i < count; ++i) {
         const double value = values[i * outputs + k];
         fitted[k].output.mistakes +=
             options_.rule != Rule::lms && task.targets[i] * value <= 0 ? 1 : 0;
-        error += task.costs[i] * (task.targets[i] - value) * (task.targets[i] - value);
-        spread += task.costs[i] * task.targets[i] * task.targets[i];
+        errors[i] = task.targets[i] - value;
       }
-      if (options_.rule == Rule::lms) check_stable(error, spread);
+      if (options_.rule == Rule::lms) judge_regression(task, errors, fitted[k].output.summary);
     }
   }
 
-  /// Steps that overshoot have left the model far worse than none.
-  void check_stable(double error, double spread) const {
-    if (*options_.eta * longest_row_ <= 2 || error <= 100 * spread) return;
-    throw DataError(message("the fit diverged: eta = ", *options_.eta,
-                            " is too large for these samples. Below ", 2 / longest_row_,
-                            " it cannot diverge"));
+  void judge_regression(const LinearTask& task, const Vector& errors, FitSummary& summary) {
+    for (const double target : task.targets)
+      largest_target_ = std::max(largest_target_, target * target);
+    const Residuals residuals(design_, task, errors);
+    // A step may overshoot on a few rows and still settle. It has not if it ends far worse than no
+    // model, or stops worse than the best constant.
+    const bool stopped = summary.reason == StopReason::converged;
+    const double rounding = 1e-12 * largest_target_;
+    if (*options_.eta * longest_row_ > 2 &&
+        (residuals.error > 100 * largest_target_ ||
+         (stopped && residuals.error > 2 * residuals.baseline + rounding))) {
+      throw DataError(message("the fit diverged: eta = ", *options_.eta,
+                              " is too large for these samples. Below ", 2 / longest_row_,
+                              " it cannot diverge"));
+    }
+    if (stopped && easy_gain(design_, task, errors) > 0.2 * residuals.error + rounding)
+      summary.reason = StopReason::stalled;
   }
 
   /// Turns weights by position into weights on the rows that have a vote, and returns those. A
@@ -187,6 +199,7 @@ class StepwiseFit {
   std::vector<Walker> walkers_;
   std::uint64_t visits_ = 0;
   double longest_row_ = 0;
+  double largest_target_ = 0;
 };
 
 }  // namespace

@@ -124,6 +124,13 @@ std::optional<Plane> Training::start_for(const LinearStart& start, std::size_t n
                             " weights and ", outputs(), " biases"));
   }
 
+  if (earlier != nullptr && earlier->classes != classes_.labels)
+    throw DataError("the model to start from has other classes than this data");
+  if (design_.intercept().constant == 0 && std::any_of(start.biases.begin(), start.biases.end(),
+                                                       [](double bias) { return bias != 0; })) {
+    throw OptionError("a starting intercept needs a model with an intercept");
+  }
+
   const MatrixView weights = earlier != nullptr
                                  ? earlier->weights.view()
                                  : MatrixView::dense(start.weights.data(), outputs(), features);

@@ -59,10 +59,10 @@ void Walker::visit(Index position, const Row& x) {
         options_.variant == Variant::normalized ? plane_->square_of(position, x) + constant_ : 1;
     step *= square > 0 ? (target - value) / square : 0;
   } else {
-    pass_loss_ += weight * std::max(0.0, -target * value);
-    step = target * value <= slack_ ? step * target : 0;
+    pass_loss_ += std::max(0.0, -target * value);  // Unweighted, as in scikit-learn.
+    step = is_mistake(position, x, value) ? step * target : 0;
   }
-  pass_weight_ += weight;
+  pass_weight_ += options_.rule == Rule::lms ? weight : 1;
   if (shrinking_.l2 > 0) plane_->scale(std::max(0.0, 1 - shrinking_.l2));
   if (step != 0) correct(position, x, step);
   if (shrinking_.l1 > 0) primal_->shrink(shrinking_.l1, x);
@@ -85,9 +85,16 @@ void Walker::correct(Index position, const Row& x, double step) {
 
 // The two forms round differently. So that they still take one path, a sample that is on the plane
 // but for rounding is a mistake in both.
+bool Walker::is_mistake(Index position, const Row& x, double value) const {
+  const double margin = task_.targets[position] * value;
+  if (margin <= 0 || margin > slack_ * longest_) return margin <= 0;
+  return margin <= slack_ * std::sqrt(std::abs(plane_->square_of(position, x)) + constant_);
+}
+
 void Walker::follow(Index position, const Row& x, double step) {
   const double square = std::abs(plane_->square_of(position, x));
-  reach_ = std::max(reach_, std::abs(step) * (square + constant_));
+  longest_ = std::max(longest_, std::sqrt(square + constant_));
+  reach_ = std::max(reach_, std::abs(step) * std::sqrt(square + constant_));
   slack_ = 1e-14 * reach_ * std::sqrt(static_cast<double>(output_.updates));
   votes_[position] += step / vote_scale_;
   if (!lagged_.empty()) lagged_[position] += step * static_cast<double>(visits_);
@@ -134,7 +141,7 @@ double Walker::weigh_mistakes(Indices positions, double enough) const {
     design_.executor().checkpoint_at(at + 1000);
     const Index i = positions[at];
     const Row x = primal_ != nullptr ? design_.table().row(task_.rows[i], scratch) : Row();
-    mistakes += task_.targets[i] * (plane_->product(i, x) + bias_) <= slack_ ? task_.costs[i] : 0;
+    mistakes += is_mistake(i, x, plane_->product(i, x) + bias_) ? task_.costs[i] : 0;
   }
   return mistakes;
 }

@@ -29,6 +29,7 @@ class Walker {
     double start_share = 1;
   };
 
+  [[nodiscard]] bool is_mistake(Index position, const Row& x, double value) const;
   void correct(Index position, const Row& x, double step);
   void follow(Index position, const Row& x, double step);
   void normalise(double factor);
@@ -60,9 +61,10 @@ class Walker {
   Vector votes_;  ///< Over `vote_scale_`.
   double vote_scale_ = 1;
   double start_share_ = 1;
-  double reach_ = 0;  ///< The most that one update has moved a value by.
-  double slack_ = 0;  ///< A margin up to this is zero but for rounding.
-  Vector lagged_;     ///< Each vote times the visits before it.
+  double longest_ = 0;  ///< The longest (x, 1) among the updates.
+  double reach_ = 0;    ///< The longest update.
+  double slack_ = 0;    ///< The rounding error of a margin, for each unit of its row's length.
+  Vector lagged_;       ///< Each vote times the visits before it.
   Vector pocket_;
   double pocket_mistakes_ = HUGE_VAL;
   std::uint64_t last_mistake_ = 0;

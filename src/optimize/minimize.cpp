@@ -14,12 +14,16 @@ namespace {
 
 using Numbers = std::vector<double>;
 
-/// Calls `take(j, above, below, distance)` with `at` on both sides of x along each variable.
+/// Calls `take(j, above, below, distance)` with `at` on both sides of x along each variable. A
+/// small start is a sign of a small scale.
 template <class At, class Take>
-void differentiate(std::span<const double> x, double share, At at, Take take) {
+void differentiate(std::span<const double> x, std::span<const double> start, double share, At at,
+                   Take take) {
   Numbers moved(x.begin(), x.end());
   for (std::size_t j = 0; j < x.size(); ++j) {
-    const double reach = share * std::max(std::abs(x[j]), 1.0);
+    const double reach =
+        share *
+        std::max(std::abs(x[j]), start[j] == 0 ? 1 : std::clamp(std::abs(start[j]), 1e-3, 1.0));
     moved[j] = x[j] + reach;
     const auto above = at(moved);
     moved[j] = x[j] - reach;
@@ -39,6 +43,7 @@ class Descent {
         ops_(ops_for(executor.execution())) {}
 
   Minimum run(std::span<const double> start) {
+    start_ = start;
     now_ = place_at({start.begin(), start.end()});
     if (!is_finite(now_))
       throw DataError("the function and its gradient must be finite at the start");
@@ -56,7 +61,7 @@ class Descent {
       Place next = searches() ? search_along(direction()) : take_fixed_steps(summary.iterations);
       check_bounded(next);
       Numbers step = difference(next.x, now_.x);
-      if (searches() && length_of(step) == 0 && options_.stop == StopRule::gradient) {
+      if (misled_ || (searches() && length_of(step) == 0 && options_.stop == StopRule::gradient)) {
         summary.reason = StopReason::precision_limit;
         break;
       }
@@ -66,8 +71,8 @@ class Descent {
         remember(std::move(step), difference(next.gradient, now_.gradient));
       now_ = std::move(next);
     }
-    if (options_.method == Optimizer::gradient &&
-        now_.value > first_value_ + 1e-9 * std::abs(first_value_))
+    const double noise = options_.method == Optimizer::stochastic ? 100 : 1e-9;
+    if (!searches() && now_.value > first_value_ + noise * std::abs(first_value_))
       throw divergence();
     minimum.x = std::move(now_.x);
     summary.objective = now_.value;
@@ -161,6 +166,11 @@ class Descent {
       const double slope = dot(place.gradient, direction);
       return Slope{rise <= 0 || (slope > 0 && std::isfinite(rise)) ? slope : HUGE_VAL, 0, rise};
     });
+    if (t >= 1e30) throw divergence();
+    const double scale = std::abs(now_.value) + (first_value_ - now_.value);
+    misled_ = place.value >= now_.value - 1e-14 * scale &&
+              dot(place.gradient, direction) < 0.95 * initial &&
+              (options_.stop == StopRule::gradient || -initial > 1e-4 * scale);
     last_length_ = t * length_of(direction);
     return place;
   }
@@ -199,7 +209,7 @@ class Descent {
       extras_.hessian(now_.x, hessian);
     } else {
       differentiate(
-          now_.x, 1e-4, [&](const Numbers& x) { return place_at(x).gradient; },
+          now_.x, start_, 1e-4, [&](const Numbers& x) { return place_at(x).gradient; },
           [&](std::size_t j, const Numbers& above, const Numbers& below, double distance) {
             ops_.add_scaled(1 / distance, difference(above, below).data(), &hessian[j * size],
                             size);
@@ -237,7 +247,9 @@ class Descent {
   const MinimizeOptions& options_;
   Executor& executor_;
   const Ops& ops_;
+  std::span<const double> start_;
   Place now_;
+  bool misled_ = false;  ///< The gradient promised a fall that the last search could not find.
   double first_value_ = 0;
   double last_length_ = 1;
   std::deque<Secant> secants_;
@@ -287,7 +299,7 @@ Minimum minimize(const Objective& objective, std::span<const double> start,
     } else if (stochastic) {
       objective.batch_gradient(x, everyone, gradient);
     } else {
-      differentiate(x, 6e-6, objective.value,
+      differentiate(x, start, 6e-6, objective.value,
                     [&](std::size_t j, double above, double below, double distance) {
                       gradient[j] = (above - below) / distance;
                     });

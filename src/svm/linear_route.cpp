@@ -62,6 +62,7 @@ std::uint64_t LinearRoute::find_start(Task& task, const SvmOptions& options) con
   LinearTask primal{task.rows, task.targets, task.weights};
   for (double& cost : primal.costs) cost *= options.c;
   const bool classifies = options.type == SvmType::c_svc;
+  if (!classifies) centre_targets(design_, primal);
   Newton newton(design_, primal, classifies ? Loss::hinge : Loss::epsilon_insensitive,
                 classifies ? 0 : options.epsilon);
   const FitSummary summary = newton.solve({.l2 = 1}, {.gap = 1e-5, .max_iterations = 300});

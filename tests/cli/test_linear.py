@@ -141,3 +141,12 @@ def test_divergence_fails_and_writes_nothing(run, tmp_path):
         "diverged" in run("train - -o model --model lms --eta 5", input=TEXTBOOK, status=1).stderr
     )
     assert not (tmp_path / "model").exists()
+
+
+@pytest.mark.parametrize("scale", ["none", "standard"])
+def test_a_perceptron_resumes_in_the_units_of_its_start(run, tmp_path, scale):
+    X, y = blobs(s=10)
+    (tmp_path / "data").write_bytes(svm_text(X * 100, y))
+    run(f"train data -o first --model pla --scale {scale} --max-iter 1000000")
+    resumed = run("train data -o second --model pla --warm-start first --json")
+    assert json.loads(resumed.stdout)["updates"] == 0

@@ -150,3 +150,20 @@ def test_many_features_get_a_subset_that_no_exchange_improves(features):
     assert (len(chosen), model.exact_) == (3, False)
     exchanges = (chosen - {out} | {new} for out in chosen for new in range(features))
     assert min(error_on(s, X, y) for s in exchanges) == pytest.approx(model.objective_)
+
+
+def test_nearly_dependent_columns_still_count_in_a_subset():
+    years = np.arange(1990.0, 2021)
+    X, y = years[:, None] ** np.arange(1, 5), ((years - 2005) / 15) ** 4
+    assert BestSubset(4).fit(X, y).score(X, y) > 0.999999
+
+
+def test_one_huge_column_does_not_hide_the_others():
+    random = np.random.RandomState(0)
+    X, time = scipy.sparse.random(3000, 1000, 0.005, random_state=0), random.rand(3000)
+    y = X @ random.randn(1000) + 3 * time
+    X = scipy.sparse.hstack([X, 1.7e9 + 3e7 * time[:, None]]).tocsr()
+    assert LinearRegression().fit(X, y).predict(X) == pytest.approx(y, abs=1e-4)
+    X, y = random.randn(50, 200) * np.append(1e14, np.ones(199)), random.randn(50)
+    assert LinearRegression().fit(X, y).predict(X) == pytest.approx(y)
+    assert Ridge().fit(X, y).score(X, y) > 0.99

@@ -214,3 +214,37 @@ def test_the_linear_kernel_on_many_rows_matches_its_gram_matrix(name, sparse):
     assert ours.kkt_gap_ <= 1e-5
     assert ours.objective_ == pytest.approx(by_gram.objective_, rel=1e-5)
     assert ours.intercept_ == pytest.approx(by_gram.intercept_, rel=1e-3, abs=1e-3)
+
+
+@pytest.mark.parametrize("name", ["l1", "l2", None])
+def test_a_wild_warm_start_does_no_harm(name):
+    X, y = problem(200, 5, 2)
+    X += np.random.RandomState(1).randn(*X.shape)
+    warm = margent.LogisticRegression(name, warm_start=True).fit(X, y).fit(X * 1e4 + 1e5, y)
+    cold = margent.LogisticRegression(name).fit(X * 1e4 + 1e5, y)
+    assert warm.objective_ == pytest.approx(cold.objective_)
+
+
+def test_a_loss_that_is_flat_at_its_optimum_ends_at_the_median():
+    for seed in range(200):
+        random = np.random.RandomState(seed)
+        X, y = random.randn(11, 2), random.randn(11)
+        model = margent.LinearSVR(C=1e-4).fit(X, y)
+        assert model.intercept_ == pytest.approx([np.median(y)], abs=0.01)
+
+
+def test_an_exact_fit_converges_under_an_offset_or_a_loose_bound():
+    X = np.random.RandomState(1).randn(300, 20).round()
+    assert margent.LinearSVR(C=100).fit(X, X.sum(1) / 100 + 1000).coef_ == pytest.approx(
+        [0.01] * 20
+    )
+    assert margent.LinearSVC(loss="hinge", bound=10).fit(X, np.arange(300) < 2).alpha_ == 0
+
+
+@pytest.mark.parametrize("loss", CLASS_LOSSES)
+@pytest.mark.parametrize("name", ["l1", "l2"])
+def test_rare_classes_and_unlike_scales_converge(loss, name):
+    X, y = problem(1500, 6, 4)
+    y[y == 3] = 0
+    y[:6] = 3
+    assert estimator(loss, name, 100, 1500).fit(X * np.geomspace(1, 1e4, 6), y).gap_ <= 1e-6

@@ -120,3 +120,17 @@ def test_a_function_with_no_minimum_is_an_error(method):
 def test_bad_requests_name_their_cause(options, complaint):
     with pytest.raises(ValueError, match=complaint):
         minimize(bowl, [1, 1], **options)
+
+
+@pytest.mark.parametrize("stop", ["gradient", "step", "value"])
+def test_a_wrong_gradient_is_not_taken_for_convergence(stop):
+    assert minimize(bowl, [1, 1], lambda x: -A * x, stop=stop).stop_reason == "precision_limit"
+    assert minimize(rosen, [0, 0], method="lbfgs", stop=stop, tol=1e-7).converged
+
+
+@pytest.mark.filterwarnings("ignore:divide by zero")
+def test_differences_follow_a_small_start():
+    found = minimize(
+        lambda x: 1e5 * x[0] - np.log(max(1e5 * x[0], 0)), [5e-5], method="newton", tol=1e-2
+    )
+    assert found.x == pytest.approx([1e-5], rel=1e-4)

@@ -135,7 +135,7 @@ def test_where_it_cannot_converge_it_ends_and_says_so():
     with pytest.warns(ConvergenceWarning, match="can cycle"):
         PLA(variant="normalized", eta=2).fit(POINTS, SIDES)
     with pytest.warns(ConvergenceWarning, match="mistakes remain") as caught:
-        stalled = Perceptron().fit(x, x[:, 0] > 10)
+        stalled = Perceptron(shuffle=False).fit(x, x[:, 0] > 10)
     assert f" {stalled.n_mistakes_} mistakes" in str(caught[0].message)
     assert Perceptron(tol=None).fit(x, x[:, 0] > 10).score(x, x[:, 0] > 10) == 1
 
@@ -218,3 +218,32 @@ def test_too_large_a_step_is_an_error_that_keeps_the_model(eta, normalized):
         with pytest.raises(ValueError, match=r"diverged.*eta"):
             fit(X, y)
     assert plane_of(model).tolist() == before.tolist()
+
+
+def test_lms_judges_a_stream_as_it_does_a_batch():
+    X = np.random.RandomState(0).randn(1000, 5)
+    model = LMS(0.1)
+    for x in X:
+        model.partial_fit([x], [x.sum() + 0.1 * np.sin(100 * x[0])])
+    assert model.coef_ == pytest.approx(np.ones(5), abs=0.2)
+
+
+def test_lms_does_not_pass_off_a_poor_fit_as_converged():
+    X = blobs()[0]
+    y = X @ [1, 2] + 100 + np.random.RandomState(1).randn(60)
+    with pytest.raises(ValueError, match="diverged"):
+        LMS(0.4).fit(X, y)
+    with pytest.warns(ConvergenceWarning, match="stalled well above"):
+        LMS().fit(X * 1e-3, y)
+
+
+def test_one_long_row_does_not_blur_the_others():
+    assert PLA().fit([[1e8, 0], [0, 1], [0, -1]], [1, 1, -1]).n_updates_ == 2
+
+
+@may_stop_short
+def test_novikoffs_bound_far_from_zero_and_with_an_indefinite_kernel():
+    x = np.arange(20.0)
+    assert PLA(novikoff=True, max_iter=1).fit(1.7e9 + x[:, None], x > 9).novikoff_.bound > 1e30
+    with pytest.raises(ValueError, match="positive semi-definite"):
+        PLA("dual", kernel="precomputed", novikoff=True).fit([[1, 2], [2, 1]], [0, 1])
