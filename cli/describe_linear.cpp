@@ -77,8 +77,9 @@ bool is_linear_in_input(const Model& model) {
 Report row_json(const Matrix& matrix, std::size_t row, int first_index) {
   RowBuffer buffer;
   const Row values = matrix.view().row(row, buffer);
-  if (values.values.size() == matrix.columns())
+  if (values.values.size() == matrix.columns()) {
     return std::vector(values.values.begin(), values.values.end());
+  }
   Report::object_t entries;
   for (std::size_t entry = 0; entry < values.values.size(); ++entry) {
     entries.emplace_back(std::to_string(values.column(entry) + first_index), values.values[entry]);
@@ -88,8 +89,9 @@ Report row_json(const Matrix& matrix, std::size_t row, int first_index) {
 
 void describe_weights(const Model& model, std::size_t most, Report& report) {
   if (model.linear.parts().weights.values().size() > most ||
-      model.kernel().type != KernelType::linear)
+      model.kernel().type != KernelType::linear) {
     return;
+  }
   const LinearModel plain = is_linear_in_input(model) ? model.without_steps() : model.linear;
   const LinearParts& parts = plain.parts();
   const auto noted = model.notes.find(first_index_note);
@@ -114,8 +116,9 @@ Report describe_linear(const Model& model) {
   const std::span<const double> weights = parts.weights.values();
   report["nonzero_weights"] =
       std::count_if(weights.begin(), weights.end(), [](double weight) { return weight != 0; });
-  if (!parts.classes.empty() && is_linear_in_input(model))
+  if (!parts.classes.empty() && is_linear_in_input(model)) {
     report["lipschitz"] = model.without_steps().lipschitz_constant();
+  }
   describe_weights(model, most_shown_weights, report);
   return report;
 }

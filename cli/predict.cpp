@@ -41,8 +41,9 @@ Extra take_further_targets(std::size_t targets, std::vector<double>& predictions
   Extra extra{"further_predictions", {}, {}};
   for (std::size_t k = 2; k <= targets; ++k) extra.names.push_back(fmt::format("prediction_{}", k));
   std::vector<double> firsts;
-  for (std::size_t at = 0; at < predictions.size(); ++at)
+  for (std::size_t at = 0; at < predictions.size(); ++at) {
     (at % targets == 0 ? firsts : extra.values).push_back(predictions[at]);
+  }
   predictions = std::move(firsts);
   return extra;
 }
@@ -111,8 +112,9 @@ void predict(const PredictArguments& arguments) {
     return std::pair{extras_for(arguments, model, samples.x.view(), progress.execution()),
                      model.predict(samples.x.view(), progress.execution())};
   });
-  if (predictions.size() > samples.x.rows())
+  if (predictions.size() > samples.x.rows()) {
     extras.insert(extras.begin(), take_further_targets(count_outputs(model), predictions));
+  }
 
   Report report{{"rows", predictions.size()}};
   if (arguments.common.json && arguments.output == "-") {

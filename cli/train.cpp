@@ -50,8 +50,9 @@ std::vector<Step> scale(const TrainArguments& arguments, SampleFile& samples,
   if (arguments.scale == "none" || arguments.kernel == "precomputed") return {};
   // Their fits are the same at any scale, and a bound is in the user's own units.
   if (automatic && (arguments.model == "least-squares" || arguments.model == "best-subset" ||
-                    arguments.linear.bound))
+                    arguments.linear.bound)) {
     return {};
+  }
   const MatrixView x = samples.x.view();
   const std::optional<Scaling> scaling =
       automatic ? choose_scaling(x, weights)
@@ -85,8 +86,9 @@ std::vector<Step> repeat_steps(const TrainArguments& arguments, const Model& ear
         "--model {} keeps the steps of its --warm-start, so --scale and --polynomial do not apply",
         arguments.model));
   }
-  if (std::optional<Matrix> prepared = earlier.prepare(samples.x.view()))
+  if (std::optional<Matrix> prepared = earlier.prepare(samples.x.view())) {
     samples.x = std::move(*prepared);
+  }
   return earlier.steps;
 }
 
@@ -104,20 +106,28 @@ void suit_defaults_to_targets(const TrainArguments& arguments, const SampleFile&
            unit));
 }
 
+/// With any other loss or penalty, scaling the targets does not call for another C.
+void suit_defaults_to_targets(const TrainArguments& arguments, const SampleFile& samples,
+                              std::span<const double> weights, LinearOptions& options) {
+  if (options.loss != Loss::epsilon_insensitive || options.penalty != Penalty::l2 ||
+      options.bound || arguments.c || arguments.scale == "none")
+    return;
+  options.c = target_unit(samples.y, weights);
+  if (options.c == 1) return;
+  note(arguments.common,
+       fmt::format("the targets vary by {:.4g}, so that is the default C", options.c));
+}
+
 void fit(const TrainArguments& arguments, TrainOptions options, const SampleFile& samples,
          std::span<const double> weights, const Model* earlier, Model& model) {
-  if (arguments.gamma == "auto")
+  if (arguments.gamma == "auto") {
     kernel_in(options)->gamma = 1 / std::max(1.0, static_cast<double>(samples.x.columns()));
+  }
   auto* svm = std::get_if<SvmOptions>(&options);
   if (svm != nullptr) suit_defaults_to_targets(arguments, samples, weights, *svm);
-  auto* linear =
-      svm != nullptr ? nullptr : std::get_if<LinearOptions>(&std::get<LinearMethod>(options));
-  if (linear != nullptr && linear->loss == Loss::epsilon_insensitive &&
-      linear->penalty == Penalty::l2 && !linear->bound && !arguments.c &&
-      arguments.scale != "none" && (linear->c = target_unit(samples.y, weights)) != 1) {
-    note(arguments.common,
-         fmt::format("the targets vary by {:.4g}, so that is the default C", linear->c));
-  }
+  if (arguments.model == "linear-svr")
+    suit_defaults_to_targets(arguments, samples, weights,
+                             std::get<LinearOptions>(std::get<LinearMethod>(options)));
   const TrainingData data{samples.x.view(), samples.y, weights};
   const ProgressLine progress(arguments.common, "training");
   if (svm != nullptr) {

@@ -63,8 +63,9 @@ void add_linear_options(CLI::App& command, LinearArguments& arguments) {
   option(group, "--variant", arguments.variant, "NAME",
          "plain or normalized; for pla also pocket or averaged [plain]");
   command
-      .add_flag("--shuffle,!--no-shuffle", arguments.shuffle,
-                "A new random order on each pass [for perceptron]")
+      .add_flag_function(
+          "--shuffle,!--no-shuffle", [&](std::int64_t count) { arguments.shuffle = count > 0; },
+          "A new random order on each pass [for perceptron]")
       ->group(group);
   flag("--record", arguments.record, "For pla: keep and show every update");
   flag("--novikoff", arguments.novikoff, "For pla: show Novikoff's bound on the number of updates");

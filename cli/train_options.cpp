@@ -65,7 +65,7 @@ void check_flags(const TrainArguments& arguments) {
 
 template <class T, class Option>
 void set(const std::optional<T>& given, Option& option) {
-  if (given) option = *given;
+  if (given) option = T{*given};
 }
 
 /// The command line has hyphens where the library's names have underscores.
@@ -139,8 +139,9 @@ void read_own(const TrainArguments& arguments, LinearOptions& options) {
     throw OptionError(
         fmt::format("--loss {} does not apply to --model {}", *linear.loss, arguments.model));
   }
-  if (linear.bound && (linear.alpha || arguments.c))
+  if (linear.bound && (linear.alpha || arguments.c)) {
     throw OptionError("--bound takes the place of --alpha and --C");
+  }
   take(arguments.c, options.c, "--C", options.penalty != Penalty::none, "--penalty none");
   if (options.c == HUGE_VAL && options.loss == Loss::logistic) {
     options.c = 1;
@@ -184,8 +185,9 @@ void read_own(const TrainArguments& arguments, LayerOptions& options) {
 template <class Options>
 void read_options(const TrainArguments& arguments, Options& options) {
   read_own(arguments, options);
-  if constexpr (!std::is_same_v<Options, SvmOptions>)
+  if constexpr (!std::is_same_v<Options, SvmOptions>) {
     options.fit_intercept = !arguments.linear.no_intercept;
+  }
   set(arguments.tol, options.tol);
   set(arguments.max_iterations, options.max_iterations);
   read_class_weights(arguments.class_weights, options);

@@ -66,6 +66,12 @@ def as_weights(sample_weight: Any, rows: int) -> Floats | None:
     return weights
 
 
+def logarithms(probabilities: Floats) -> Floats:
+    with np.errstate(divide="ignore"):
+        result: Floats = np.log(probabilities)
+    return result
+
+
 def from_native(matrix: tuple[Floats, Any, Any, tuple[int, int]]) -> Samples:
     values, indices, row_starts, shape = matrix
     if indices is None:

@@ -9,7 +9,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils.metaestimators import available_if
 
 from . import _native
-from ._arrays import Floats, Samples, as_column
+from ._arrays import Floats, Samples, as_column, logarithms
 from ._base import BaseSVM
 from ._classes import class_weight_of, encode_labels, set_class_weights
 from ._model import Targets
@@ -83,9 +83,7 @@ class BaseSVC(ClassifierMixin, BaseSVM):
     @available_if(_has_probabilities)
     def predict_log_proba(self, X: Samples) -> Floats:
         """The logarithm of `predict_proba`."""
-        with np.errstate(divide="ignore"):
-            logarithms: Floats = np.log(self.predict_proba(X))
-        return logarithms
+        return logarithms(self.predict_proba(X))
 
     @property
     def class_weight_(self) -> Floats:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from sklearn.utils.metaestimators import available_if
 
 from . import _native
-from ._arrays import Floats, Samples
+from ._arrays import Floats, Samples, logarithms
 from ._docs import documented_linear
 from ._linear_base import Convex, LinearClassifier
 from ._linear_parameters import choice, penalty_named
@@ -29,9 +29,7 @@ class _Probable(LinearClassifier):
     @available_if(_has_probabilities)
     def predict_log_proba(self, X: Samples) -> Floats:
         """The logarithm of `predict_proba`."""
-        with np.errstate(divide="ignore"):
-            logarithms: Floats = np.log(self.predict_proba(X))
-        return logarithms
+        return logarithms(self.predict_proba(X))
 
 
 @documented_linear.but(

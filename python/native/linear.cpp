@@ -126,18 +126,19 @@ void bind_linear_fits(nb::module_& module) {
           return path_alphas(answers.with(view), options, count, range, execution);
         }));
   });
-  module.def("fit_linear_path",
-             [](nb::handle x, const Answers& answers, const LinearOptions& options,
-                const Vector& alphas, std::size_t threads) {
-               return with_samples(
-                   x, threads, nb::none(), [&](const MatrixView& view, const Execution& execution) {
-                     std::vector<Model> models;
-                     for (const LinearModel& model :
-                          fit_linear_path(answers.with(view), options, span_of(alphas), execution))
-                       models.push_back({.linear = model});
-                     return models;
-                   });
-             });
+  module.def(
+      "fit_linear_path", [](nb::handle x, const Answers& answers, const LinearOptions& options,
+                            const Vector& alphas, std::size_t threads) {
+        return with_samples(
+            x, threads, nb::none(), [&](const MatrixView& view, const Execution& execution) {
+              std::vector<Model> models;
+              for (const LinearModel& model :
+                   fit_linear_path(answers.with(view), options, span_of(alphas), execution)) {
+                models.push_back({.linear = model});
+              }
+              return models;
+            });
+      });
   module.def("separate", [](nb::handle x, const Answers& answers, std::size_t threads) {
     return with_samples(x, threads, nb::none(),
                         [&](const MatrixView& view, const Execution& execution) {
@@ -166,8 +167,9 @@ void bind_linear_uses(nb::module_& module) {
     LinearParts parts = model.linear.parts();
     parts.weights = Matrix::dense({weights.data(), weights.data() + weights.size()},
                                   parts.weights.rows(), parts.weights.columns());
-    for (std::size_t k = 0; k < std::min(biases.size(), parts.outputs.size()); ++k)
+    for (std::size_t k = 0; k < std::min(biases.size(), parts.outputs.size()); ++k) {
       parts.outputs[k].bias = biases(k);
+    }
     model.linear = LinearModel(std::move(parts));
     return model;
   });

@@ -32,10 +32,11 @@ Minimum minimize_function(nb::handle value, nb::handle gradient, nb::handle hess
                       .samples = samples};
   for (const auto& [function, field] :
        {std::pair{gradient, &objective.gradient}, {hessian, &objective.hessian}}) {
-    if (!function.is_none())
+    if (!function.is_none()) {
       *field = [call = function](Point x, std::span<double> out) {
         copy_result(call(copy_of(x)), out);
       };
+    }
   }
   if (!batch_gradient.is_none()) {
     objective.batch_gradient = [batch_gradient](Point x, std::span<const std::uint32_t> batch,

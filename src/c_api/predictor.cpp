@@ -32,8 +32,9 @@ Predictor::Predictor(Model model, const PortableOps& ops)
                          : model_.linear.parts().outputs.size()),
       votes_(model_.classes().size()) {
   for (const Step& step : model_.steps) {
-    if (const auto* polynomial = std::get_if<Polynomial>(&step))
+    if (const auto* polynomial = std::get_if<Polynomial>(&step)) {
       rows_.emplace_back(polynomial->terms());
+    }
   }
   if (model_.linear) weights_ = &model_.linear.parts().weights;
   if (model_.svm && kernel_.type == KernelType::linear) weights_ = &model_.svm.linear_weights();
@@ -74,8 +75,9 @@ void Predictor::decide_by_weights(std::span<const double> row) {
   for (std::size_t k = 0; k < values_.size(); ++k) {
     const Row w = weights.row(k, unused);
     double sum = 0;
-    for (std::size_t entry = 0; entry < w.values.size(); ++entry)
+    for (std::size_t entry = 0; entry < w.values.size(); ++entry) {
       sum += w.values[entry] * row[w.column(entry)];
+    }
     values_[k] = sum + (model_.svm ? model_.svm.parts().machines[k].bias
                                    : model_.linear.parts().outputs[k].bias);
   }
@@ -115,8 +117,9 @@ bool Predictor::decide(std::span<const double> x) {
 }
 
 double Predictor::prediction() {
-  if (model_.svm && model_.svm.parts().options.type == SvmType::one_class)
+  if (model_.svm && model_.svm.parts().options.type == SvmType::one_class) {
     return values_[0] >= 0 ? 1 : -1;
+  }
   const std::size_t classes = votes_.size();
   if (classes == 0) return values_[0];
   if (model_.linear) return model_.classes()[winner(values_.data(), values_.size())];

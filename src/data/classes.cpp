@@ -10,8 +10,9 @@ namespace {
 
 /// As `std::lower_bound`. Counting a few labels takes no branch that could be mispredicted.
 std::size_t place_among(const std::vector<double>& labels, double label) {
-  if (labels.size() > 32)
+  if (labels.size() > 32) {
     return std::lower_bound(labels.begin(), labels.end(), label) - labels.begin();
+  }
   std::size_t place = 0;
   for (const double other : labels) place += static_cast<std::size_t>(other < label);
   return place;

@@ -29,8 +29,9 @@ bool check_structure(const Column* indices, std::size_t entries, const Start* st
       throw DataError(row,
                       message("a sparse row spans entries ", begin, " to ", end, " of ", entries));
     }
-    if (begin > starts[0] && end > begin)
+    if (begin > starts[0] && end > begin) {
       allowed_falls += indices[begin] <= indices[begin - 1] ? 1 : 0;
+    }
   }
   if (rows == 0 || starts[rows] == starts[0]) return true;
   const Column* first = indices + starts[0];

@@ -40,8 +40,9 @@ void read_field(const Json& json, Kernel& kernel) {
 LinearMethod method_from(const Json& json) {
   const auto name = json.at("model").get<std::string>();
   std::optional<LinearMethod> method = linear_method_named(name);
-  if (!method)
+  if (!method) {
     throw DataError(message("this margent does not know the model '", name, "'; upgrade margent"));
+  }
   std::visit(
       [&]<class Options>(Options& options) {
         for_each_field<Options>([&](const char* field, auto member) {
@@ -108,8 +109,9 @@ Json describe(const LinearParts& parts, ContainerWriter& writer) {
         });
       },
       parts.method);
-  for (const LinearOutput& output : parts.outputs)
+  for (const LinearOutput& output : parts.outputs) {
     json["outputs"].push_back(describe_output(output, writer));
+  }
   return json;
 }
 
@@ -126,8 +128,9 @@ LinearModel linear_from(const Json& json, ContainerReader& reader) {
   parts.longest_row = number_from(json.at("longest_row"));
   parts.largest_target = number_from(json.at("largest_target"));
   parts.rank = optional_from<std::size_t>(json.at("rank"));
-  for (const Json& output : json.at("outputs"))
+  for (const Json& output : json.at("outputs")) {
     parts.outputs.push_back(output_from(output, reader));
+  }
   return LinearModel(std::move(parts));
 }
 

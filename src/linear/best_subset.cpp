@@ -49,8 +49,9 @@ class BestSubset::Greedy {
     if (!best) return false;
     Vector row = best == incumbent ? spare_ : data_.products_of(*best);
     if (best != incumbent) {
-      for (const Vector& above : rows_)
+      for (const Vector& above : rows_) {
         ops_.add_scaled(-above[*best], above.data(), row.data(), row.size());
+      }
       for (double& entry : row) entry /= std::sqrt(left_[*best]);
     }
     count_row(row, -1);
@@ -102,8 +103,9 @@ class BestSubset::Exhaustive {
     std::vector<Index> order = greedy.chosen;
     for (const std::vector<Index>& more : {ranking.chosen, first_indices(data.diagonal_.size())}) {
       for (const Index j : more) {
-        if (data.diagonal_[j] > 0 && std::find(order.begin(), order.end(), j) == order.end())
+        if (data.diagonal_[j] > 0 && std::find(order.begin(), order.end(), j) == order.end()) {
           order.push_back(j);
+        }
       }
     }
     if (order.empty()) return;
@@ -169,8 +171,9 @@ BestSubset::BestSubset(const Training& training, const LinearTask& task)
   }
   with_targets_ = design_.accumulate(task.rows, pulls.data(), 1);
   with_targets_.back() = squares;
-  for (std::size_t j = 0; j < design_.width(); ++j)
+  for (std::size_t j = 0; j < design_.width(); ++j) {
     diagonal_.push_back(total * design_.squares()[j]);
+  }
   if (design_.width() <= 1000) {
     gram_.emplace(
         gram_of(design_, task.rows, task.costs, first_indices(design_.width()), Precision::full));

@@ -111,12 +111,14 @@ class CrammerSingerLosses final : public ClassLosses {
     for (std::size_t i = begin; i < end; ++i) {
       const std::size_t first = i * outputs();
       const double own = z[first + own_class(i)] + t * dz[first + own_class(i)];
-      for (std::size_t k = 0; k < classes; ++k)
+      for (std::size_t k = 0; k < classes; ++k) {
         violations[k] = 1 + z[first + k] + t * dz[first + k] - own;
+      }
       violations[own_class(i)] = 0;
       double* p = &pulls_[first];
-      for (std::size_t k = 0; k < classes; ++k)
+      for (std::size_t k = 0; k < classes; ++k) {
         p[k] = anchors_[first + k] + violations[k] * (1 / width_);
+      }
       const double gain = project_on_simplex({p, classes}) > 1 ? task_.costs[i] / width_ : 0;
       double value = 0;
       for (std::size_t k = 0; k < classes; ++k) {

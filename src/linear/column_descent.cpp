@@ -49,12 +49,14 @@ class ColumnDescent {
       total += gain;
       if (gain <= problem_.share * total) break;
       // What is still zero after a few passes waits for the next round.
-      if (passes % 4 == 3)
+      if (passes % 4 == 3) {
         std::erase_if(order, [&](Index c) { return weights_[c] == 0 && c < problem_.penalised; });
+      }
     }
     for (std::size_t c = 0; c < size(); ++c) {
-      if (is_uncentred(c))
+      if (is_uncentred(c)) {
         weights_[intercept_of(c)] += centre_of(c) * (weights_[c] - problem_.weights[c]);
+      }
     }
     return std::move(weights_);
   }

@@ -71,8 +71,9 @@ Vector CornerStep::direction(const Vector& weights, const Vector& gradient,
   const Vector moved = hessian_ ? descend_on_matrix(problem, *hessian_, design_)
                                 : descend_on_columns(problem, curvature, design_, losses_);
   Vector direction(weights.size());
-  for (std::size_t c = 0; c < size; ++c)
+  for (std::size_t c = 0; c < size; ++c) {
     direction[problem.coordinates[c]] = moved[c] - problem.weights[c];
+  }
   return direction;
 }
 

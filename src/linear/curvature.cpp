@@ -36,8 +36,9 @@ Square Curvature::class_matrix(std::size_t k, Indices columns, Precision precisi
       losses_.kind() == Loss::logistic && precision == Precision::single ? 1e-2 : 0;
   const double floor =
       share * std::reduce(weights.begin(), weights.end()) / static_cast<double>(weights.size());
-  if (floor == 0 && losses_.outputs() == 1)
+  if (floor == 0 && losses_.outputs() == 1) {
     return gram_of(design_, rows_, weights, columns, precision);
+  }
   std::vector<Index> kept = first_indices(weights.size());
   std::erase_if(kept, [&](Index i) { return weights[i] <= floor; });
   return gram_of(design_, gather(rows_, kept), gather(weights, kept), columns, precision);

@@ -109,10 +109,12 @@ void Design::measure(std::span<const double> weights) {
       [&](std::size_t first, std::size_t count, SweepScratch& scratch, double* out) {
         const RowList list = table_.read(Indices(all).subspan(first, count), scratch.rows);
         scratch.values.resize(count);
-        for (std::size_t i = 0; i < count; ++i)
+        for (std::size_t i = 0; i < count; ++i) {
           scratch.values[i] = weights[first + i] * (1 / total);
-        if (table_.is_sparse())
+        }
+        if (table_.is_sparse()) {
           return add_sparse_moments(list, scratch.values.data(), out, out + columns);
+        }
         ops_.linear.add_moments(list, scratch.values.data(), centre_.data(), out, out + columns);
       });
   squares_.resize(columns);
@@ -194,14 +196,16 @@ Vector Design::sweep(Indices rows, const double* weights, std::size_t outputs,
                    const RowList list = table_.read(rows.subspan(first, count), scratch.rows);
                    scratch.values.resize(count * outputs);
                    double* values = scratch.values.data();
-                   if (weights != nullptr)
+                   if (weights != nullptr) {
                      ops_.linear.multiply(list, weights, offsets.data(), outputs, values);
+                   }
                    transform(first, count, values);
                    ops_.linear.accumulate(list, values, outputs, out);
                    if (outputs == 1) out[last] += std::reduce(values, values + count);
                    for (std::size_t i = 0; outputs > 1 && i < count; ++i) {
-                     for (std::size_t k = 0; k < outputs; ++k)
+                     for (std::size_t k = 0; k < outputs; ++k) {
                        out[last + k] += values[i * outputs + k];
+                     }
                    }
                  });
   for (std::size_t k = 0; k < outputs; ++k) {

@@ -96,8 +96,9 @@ void DualDescent::measure(FitSummary& summary, const Goal& goal, std::vector<Ind
   Vector z(task_.rows.size() * outputs_);
   design_.multiply(task_.rows, w.data(), outputs_, z.data());
   Corners sum{l2_ / 2 * ops_.dot(w.data(), w.data(), design_.penalised() * outputs_), 0};
-  for (const Sums& sums : sums_)
+  for (const Sums& sums : sums_) {
     sum.gap += design_.intercept().free ? std::abs(sums.total) * unit_ * std::sqrt(goal.gap) : 0;
+  }
   active.clear();
   for (Index i = 0; i < task_.rows.size(); ++i) {
     if (review(i, &z[i * outputs_], sum)) active.push_back(i);

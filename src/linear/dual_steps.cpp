@@ -136,8 +136,9 @@ class CrammerSingerDescent final : public DualDescent {
 std::unique_ptr<DualDescent> make_dual_descent(const Design& design, const Losses& losses,
                                                double epsilon, double l2, const Vector& weights,
                                                Vector& betas) {
-  if (losses.task().classes > 1)
+  if (losses.task().classes > 1) {
     return std::make_unique<CrammerSingerDescent>(design, losses, l2, weights, betas);
+  }
   return std::make_unique<RampDescent>(design, losses, epsilon, l2, weights, betas);
 }
 

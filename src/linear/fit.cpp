@@ -37,8 +37,9 @@ class TaskSolver {
     const double factor = options.c / (options.mean_loss ? training.total_weight() : 1);
     task_ = compares_classes(training, options) ? training.joint_task(factor)
                                                 : training.task(number, factor);
-    if (!is_classifier(options) && (loss_ != Loss::squared || unit_.has_corners()))
+    if (!is_classifier(options) && (loss_ != Loss::squared || unit_.has_corners())) {
       offset_ = centre_targets(design_, task_);
+    }
     if (loss_ == Loss::crammer_singer && task_.classes == 1) {
       // Two classes have opposite weights, whose difference meets the hinge.
       loss_ = Loss::hinge;
@@ -130,8 +131,9 @@ class TaskSolver {
     }
     FitSummary summary = newton().solve(regulariser, goal_for(regulariser));
     const bool tiny = task_.rows.size() * design_.size() <= 2000;
-    if (tiny && summary.reason == StopReason::converged && options_.tol <= LinearOptions().tol)
+    if (tiny && summary.reason == StopReason::converged && options_.tol <= LinearOptions().tol) {
       polish(regulariser, summary);
+    }
     summary.objective /= static_cast<double>(task_.classes);
     std::vector<Fitted> fitted;
     fitted.reserve(task_.classes);
@@ -198,8 +200,9 @@ void for_each_task(const Training& training, const LinearOptions& options,
 
 std::vector<Fitted> joined(std::vector<std::vector<Fitted>> by_task) {
   std::vector<Fitted> all;
-  for (std::vector<Fitted>& some : by_task)
+  for (std::vector<Fitted>& some : by_task) {
     std::move(some.begin(), some.end(), std::back_inserter(all));
+  }
   return all;
 }
 

@@ -144,8 +144,9 @@ void centre_gram(Square& gram, const Design& design, Indices columns) {
   const double constant = design.intercept().constant;
   for (std::size_t i = 0; i < last; ++i) {
     const double centred = sums[i] - centre[i] * total;
-    for (std::size_t j = i; j < last; ++j)
+    for (std::size_t j = i; j < last; ++j) {
       gram.at(i, j) -= centre[i] * sums[j] + centred * centre[j];
+    }
     gram.at(i, last) = constant * centred;
   }
   gram.at(last, last) *= constant * constant;
@@ -192,8 +193,9 @@ Square triangle_of(const TallMatrix& matrix, Executor& executor) {
       const std::size_t count = std::min(depth, size - first);
       Vector columns(count * size);
       for (std::size_t i = 0; i < count; ++i) {
-        for (std::size_t j = first + i; j < size; ++j)
+        for (std::size_t j = first + i; j < size; ++j) {
           columns[j * count + i] = part.at(first + i, j);
+        }
       }
       total.absorb(columns.data(), count, first);
     }
@@ -215,8 +217,9 @@ TallMatrix tall_matrix(const Design& design, Indices rows, std::span<const doubl
   const RowTable& table = design.table();
   matrix.read = [&table, rows, columns, index = FeatureIndex(columns)](
                     std::size_t first, std::size_t count, RowTable::Scratch& scratch) {
-    if (columns.size() == table.width())
+    if (columns.size() == table.width()) {
       return table.read_dense(rows.subspan(first, count), scratch);
+    }
     const RowList list = scratch.resize(count, columns.size());
     RowTable::Scratch own;
     Narrower narrow(index, false);
@@ -226,8 +229,9 @@ TallMatrix tall_matrix(const Design& design, Indices rows, std::span<const doubl
       for (std::size_t i = 0; i < stored.rows.size(); ++i) {
         const Row row = stored.row(i);
         double* target = scratch.values() + (done + i) * columns.size();
-        for (std::size_t j = 0; j < columns.size(); ++j)
+        for (std::size_t j = 0; j < columns.size(); ++j) {
           target[j] = row.dense ? row.values[columns[j]] : 0;
+        }
         if (!row.dense) sparse_add(1, narrow(row), target);
       }
     }

@@ -16,8 +16,9 @@ Fitted iterate_least_squares(const Design& design, const LinearTask& task, doubl
     Vector sums = design.sweep(task.rows, weights.data(), 1,
                                [&](std::size_t first, std::size_t count, double* values) {
                                  for (std::size_t i = first; i < first + count; ++i, ++values) {
-                                   if (from_targets)
+                                   if (from_targets) {
                                      errors[i] = *values = task.targets[i] - mean - *values;
+                                   }
                                    *values *= task.costs[i];
                                  }
                                });
@@ -25,8 +26,9 @@ Fitted iterate_least_squares(const Design& design, const LinearTask& task, doubl
     return sums;
   };
   const auto scaled = [&](Vector pulls) {
-    for (std::size_t j = 0; j < pulls.size(); ++j)
+    for (std::size_t j = 0; j < pulls.size(); ++j) {
       pulls[j] = design.squares()[j] > 0 ? pulls[j] / design.squares()[j] : 0;
+    }
     return pulls;
   };
 
@@ -52,8 +54,9 @@ Fitted iterate_least_squares(const Design& design, const LinearTask& task, doubl
     if (result.steps == max_iterations / 2) round = std::max(round, plain_rounds - 1);
   }
   summary.iterations = std::max<std::uint64_t>(summary.iterations, 1);
-  for (std::size_t i = 0; i < errors.size(); ++i)
+  for (std::size_t i = 0; i < errors.size(); ++i) {
     summary.objective += task.costs[i] / 2 * errors[i] * errors[i];
+  }
   weights.back() += mean;
   return {design.plane_of(weights), summary};
 }

@@ -83,8 +83,9 @@ class LayerObjective {
     const double norm = squared_spectral_norm(weights.data(), design_.width(), outputs, squarings,
                                               design_.executor(), slopes.data());
     const Vector pulls = design_.accumulate(losses_->task().rows, losses_->pulls().data(), outputs);
-    for (std::size_t c = 0; c < slopes.size(); ++c)
+    for (std::size_t c = 0; c < slopes.size(); ++c) {
       slopes[c] = options_.alpha * slopes[c] - pulls[c];
+    }
     gradient = to_weights(slopes);
     return loss + options_.alpha / 2 * norm;
   }
@@ -104,8 +105,9 @@ Vector first_weights(const Design& design, const LinearTask& task, LayerActivati
   Vector weights(design.size() * outputs);
   if (activation != LayerActivation::relu) return weights;
   Vector shares(task.rows.size() * outputs);
-  for (std::size_t i = 0; i < task.rows.size(); ++i)
+  for (std::size_t i = 0; i < task.rows.size(); ++i) {
     shares[i * outputs + static_cast<std::size_t>(task.targets[i])] = task.costs[i];
+  }
   weights = design.accumulate(task.rows, shares.data(), outputs);
   const double spread = std::reduce(design.squares().begin(), design.squares().end() - 1);
   for (std::size_t c = 0; spread > 0 && c < design.width() * outputs; ++c) weights[c] /= spread;
@@ -124,8 +126,9 @@ LinearParts fit_method(const TrainingData& data, const LayerOptions& options,
   const std::size_t outputs = padded_outputs(task.classes);
   Vector weights = first_weights(design, task, options.activation);
   for (std::size_t k = 0; k < task.classes; ++k) {
-    if (const auto plane = training.start_for(start, k))
+    if (const auto plane = training.start_for(start, k)) {
       design.set_plane(*plane, weights, k, outputs);
+    }
   }
 
   LayerObjective objective(design, task, options);

@@ -86,8 +86,9 @@ void LeastSquares::set_up_wide() {
     return list;
   };
   double offset = 0;
-  for (std::size_t j = 0; j < width; ++j)
+  for (std::size_t j = 0; j < width; ++j) {
     offset = std::hypot(offset, design_.centre()[j] + design_.shift(j));
+  }
   Vector offsets(count + 1);
   for (std::size_t i = 0; i < count; ++i) offsets[i] = offset * roots[i];
   inverse_.emplace(
@@ -118,8 +119,9 @@ std::optional<Fitted> LeastSquares::refine(const Vector& targets, double l2, boo
   Vector duals(rows_.size() + 1);
   const auto length_of = [&](const auto& vector) {  // In the units of the targets.
     long double sum = 0;
-    for (std::size_t j = 0; j < design_.penalised(); ++j)
+    for (std::size_t j = 0; j < design_.penalised(); ++j) {
       sum += vector[j] * vector[j] * design_.squares()[j];
+    }
     return static_cast<double>(std::sqrt(sum));
   };
   FitSummary summary;
@@ -142,8 +144,9 @@ std::optional<Fitted> LeastSquares::refine(const Vector& targets, double l2, boo
     if (stalled && !(size <= 1e-3 * scale)) summary.reason = StopReason::precision_limit;
     if (stalled && !must_end && !(size <= 1e-10 * scale)) return std::nullopt;
     if (stalled ||
-        (summary.iterations > 0 && size * size <= (small_ ? 1e-22 : 1e-14) * scale * last))
+        (summary.iterations > 0 && size * size <= (small_ ? 1e-22 : 1e-14) * scale * last)) {
       break;
+    }
     last = size;
   }
   summary.iterations = std::min<std::uint64_t>(summary.iterations + 1, most_passes);
@@ -199,8 +202,9 @@ LeastSquares::Correction LeastSquares::correct_tall(const Extended& weights, con
   }
   Correction correction{pulls,
                         l2 / 2 * ops.dot(rounded.data(), rounded.data(), design_.penalised())};
-  for (std::size_t i = 0; i < errors.size(); ++i)
+  for (std::size_t i = 0; i < errors.size(); ++i) {
     correction.loss += costs_[i] / 2 * errors[i] * errors[i];
+  }
   inverse_->apply(correction.change);
   correction.gain = ops.dot(pulls.data(), correction.change.data(), pulls.size()) / 2;
   return correction;
@@ -213,8 +217,9 @@ LeastSquares::Correction LeastSquares::correct_wide(const Extended& weights, con
   const Vector rounded(weights.begin(), weights.end());
   Vector errors(duals.size());
   design_.multiply(rows_, rounded.data(), 1, errors.data());
-  for (std::size_t i = 0; i < rows_.size(); ++i)
+  for (std::size_t i = 0; i < rows_.size(); ++i) {
     errors[i] = std::sqrt(costs_[i]) * (targets[i] - errors[i]);
+  }
   Correction correction{{},
                         (ops.dot(errors.data(), errors.data(), errors.size()) +
                          l2 * ops.dot(rounded.data(), rounded.data(), design_.penalised())) /

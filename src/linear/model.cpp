@@ -21,8 +21,9 @@ LayerActivation activation_of(const LinearParts& parts) {
 }
 
 void require_planes(const LinearParts& parts) {
-  if (parts.vectors.rows() > 0)
+  if (parts.vectors.rows() > 0) {
     throw OptionError("a Lipschitz constant or a radius needs a model with no kernel");
+  }
 }
 
 /// The distance of each class's weights from those of `own`, or the length of the only ones.
@@ -55,8 +56,9 @@ std::optional<std::string> stepwise_warning(const LinearParts& parts,
   std::uint64_t mistakes = 0;
   for (const LinearOutput& output : parts.outputs) mistakes += output.mistakes;
   if (mistakes == 0 &&
-      (options.rule == Rule::perceptron || summary.reason == StopReason::converged))
+      (options.rule == Rule::perceptron || summary.reason == StopReason::converged)) {
     return std::nullopt;
+  }
   if (summary.reason == StopReason::converged && options.variant == Variant::averaged) {
     return message("the last weights separate the classes, but with their average ", mistakes,
                    " mistakes remain");
@@ -91,16 +93,18 @@ struct LinearModel::State {
         for (std::size_t i = 0; i < count; ++i) fill(std::span(values + i, 1), out + i);
         return;
       }
-      for (std::size_t i = 0; i < count; ++i)
+      for (std::size_t i = 0; i < count; ++i) {
         fill(std::span(values + i * stride, outputs), out + i * columns);
+      }
     });
     return table;
   }
 
   void require_classes() const {
-    if (parts.classes.empty())
+    if (parts.classes.empty()) {
       throw OptionError(
           message("this needs a classifier, and ", name_of(parts.method), " is not one"));
+    }
   }
 
   LinearParts parts;
@@ -161,8 +165,9 @@ bool LinearModel::has_probabilities() const {
 
 std::vector<double> LinearModel::probabilities(const MatrixView& x,
                                                const Execution& execution) const {
-  if (!has_probabilities())
+  if (!has_probabilities()) {
     throw OptionError("probabilities need the logistic loss, or a softmax or sigmoid layer");
+  }
   const bool separate = activation_of(parts()) == LayerActivation::sigmoid;
   return state().tabulate<double>(
       x, execution, parts().classes.size(), [&](std::span<double> z, double* out) {
@@ -173,8 +178,9 @@ std::vector<double> LinearModel::probabilities(const MatrixView& x,
           return;
         }
         // The softmax of their logarithms makes sigmoids add up to 1, however small they are.
-        for (double& value : separate ? z : z.first(0))
+        for (double& value : separate ? z : z.first(0)) {
           value = std::min(value, 0.0) - std::log1p(std::exp(-std::abs(value)));
+        }
         activate(LayerActivation::softmax, z);
         std::copy(z.begin(), z.end(), out);
       });
@@ -216,12 +222,15 @@ std::vector<double> LinearModel::certified_radii(const MatrixView& x,
 
 std::optional<std::string> LinearModel::warning() const {
   const FitSummary& summary = parts().summary;
-  if (const auto* options = std::get_if<StepwiseOptions>(&parts().method))
+  if (const auto* options = std::get_if<StepwiseOptions>(&parts().method)) {
     return stepwise_warning(parts(), *options);
-  if (summary.reason == StopReason::converged || summary.reason == StopReason::stalled)
+  }
+  if (summary.reason == StopReason::converged || summary.reason == StopReason::stalled) {
     return std::nullopt;
-  if (name_of(parts().method) == "best-subset")
+  }
+  if (name_of(parts().method) == "best-subset") {
     return "there were too many subsets to search them all; this is the best one found";
+  }
   return message("the fit stopped short of tol, with a gap of ", summary.gap, ": ",
                  summary.reason == StopReason::iteration_limit
                      ? "it reached the iteration limit. Raise the limit, or scale the features"

@@ -29,8 +29,9 @@ Newton::Newton(const Design& design, const LinearTask& task, Loss kind, double e
 Vector Newton::cold_weights() const {
   Vector weights(weights_.size());
   const LinearTask& task = losses_->task();
-  if (!is_classifier(LinearOptions{.loss = losses_->kind()}))
+  if (!is_classifier(LinearOptions{.loss = losses_->kind()})) {
     weights.back() = mean_target(design_, task.targets, task.costs);
+  }
   return weights;
 }
 
@@ -78,8 +79,9 @@ bool Newton::rehearse(const Goal& goal) {
   }
   LinearTask sample{gather(task.rows, picked), gather(task.targets, picked),
                     gather(task.costs, picked), task.classes};
-  for (double& cost : sample.costs)
+  for (double& cost : sample.costs) {
     cost *= static_cast<double>(task.rows.size()) / static_cast<double>(count);
+  }
   Newton small(design_, sample, losses_->kind(), epsilon_);
   small.solve(regulariser_, {.gap = 0,
                              .max_iterations = std::min<std::uint64_t>(goal.max_iterations, 15),
@@ -116,8 +118,9 @@ double Newton::dual_passes() const {
 // Where H is dear, steps on one dual variable at a time are often all that it takes. If they are
 // not, they have at least found the few rows that matter.
 std::optional<FitSummary> Newton::try_dual_descent(const Goal& goal) {
-  if (regulariser_.has_corners() || regulariser_.l2 == 0 || losses_->kind() == Loss::logistic)
+  if (regulariser_.has_corners() || regulariser_.l2 == 0 || losses_->kind() == Loss::logistic) {
     return std::nullopt;
+  }
   const double passes = std::min(dual_passes(), static_cast<double>(goal.max_iterations));
   if (passes < 5) return std::nullopt;
   const auto descent =
@@ -147,8 +150,9 @@ Vector Newton::gradient() const {
                        [&](std::size_t first, std::size_t count, double* values) {
                          for (const Index i : Indices(positions).subspan(first, count)) {
                            *values++ = -pulls[i * outputs];
-                           for (std::size_t k = 1; k < outputs; ++k)
+                           for (std::size_t k = 1; k < outputs; ++k) {
                              *values++ = -pulls[i * outputs + k];
+                           }
                          }
                        });
 }
@@ -169,9 +173,10 @@ Newton::Standing Newton::stand(const Vector& gradient) const {
                       static_cast<double>(losses_->task().classes);
   for (std::size_t c = penalised(gradient).size(); c < gradient.size(); ++c) {
     const double slope = std::abs(gradient[c]);
-    if (slope > 0)
+    if (slope > 0) {
       standing.by_stepping +=
           slope * (losses_->has_corners() ? 0.1 * losses_->unit() : slope / bent);
+    }
   }
   return standing;
 }
@@ -234,16 +239,18 @@ FitSummary Newton::iterate(const Goal& goal) {
   for (double decrement = HUGE_VAL;; ++summary.iterations) {
     Vector slope = gradient();
     const Standing standing = stand(slope);
-    if (!watch)
+    if (!watch) {
       watch.emplace(goal.gap,
                     (regulariser_.l1 + regulariser_.l2 > 0 ? 1e-14 : 1e-3) * standing.objective);
+    }
     watch->note(standing, decrement, thorough);
     summary.objective = standing.objective;
     summary.gap = watch->gap();
     design_.executor().record_round(1, summary.gap);
     if (summary.gap <= goal.gap || decrement < goal.least_gain * standing.objective ||
-        (goal.is_enough && goal.is_enough(z_)))
+        (goal.is_enough && goal.is_enough(z_))) {
       break;
+    }
     if (watch->is_stuck() || summary.iterations >= goal.max_iterations) {
       summary.reason =
           watch->is_stuck() ? StopReason::precision_limit : StopReason::iteration_limit;

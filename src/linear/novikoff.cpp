@@ -24,8 +24,9 @@ Matrix vectors_of(KernelRows& kernel, std::size_t count, Executor& executor) {
   }
   Vector values(count * count);
   for (std::size_t i = 0; i < count; ++i) {
-    for (std::size_t j = i; !factor.is_dropped(i) && j < count; ++j)
+    for (std::size_t j = i; !factor.is_dropped(i) && j < count; ++j) {
       values[j * count + i] = factor.at(i, j);
+    }
   }
   return Matrix::dense(std::move(values), count, count);
 }
@@ -84,13 +85,15 @@ std::optional<Novikoff> novikoff_bound(const MatrixView& x, const Design& design
                           {first_indices(count), task.targets, task.costs}, nullptr);
   }
   double square = 0;
-  for (const Index row : task.rows)
+  for (const Index row : task.rows) {
     square = std::max(square, design.row_products()[row].square + design.squares().back());
+  }
   if (square == 0) return std::nullopt;
   double margin =
       widest_margin(design, {task.rows, task.targets, Vector(count, 1)}, std::sqrt(square));
-  if (margin == 0 && design.intercept().constant != 0)
+  if (margin == 0 && design.intercept().constant != 0) {
     margin = some_margin(x, task, design.executor().execution());
+  }
   if (margin == 0) return std::nullopt;
   const auto [lightest, heaviest] = std::minmax_element(task.costs.begin(), task.costs.end());
   // A bound that is a whole number must not be rounded to below it.

@@ -43,8 +43,9 @@ void LinearOptions::validate() const {
   for (const double own : target_alphas) require_not_negative("alpha", own);
   if (intercept_scaling) require_positive("intercept_scaling", *intercept_scaling);
   if (bound) require_positive("bound", *bound);
-  if (bound && penalty == Penalty::l0)
+  if (bound && penalty == Penalty::l0) {
     require(*bound == std::floor(*bound), "the number of features", "whole", *bound);
+  }
 
   const bool tube = loss == Loss::epsilon_insensitive || loss == Loss::squared_epsilon_insensitive;
   refuse_if(epsilon > 0 && !tube, "epsilon needs an epsilon-insensitive loss");
@@ -65,9 +66,10 @@ void StepwiseOptions::validate() const {
   if (tol) require_not_negative("tol", *tol);
   require_positive("cache_size", cache_size);
   require(patience > 0, "the patience", "positive", 0);
-  if (validation_share)
+  if (validation_share) {
     require(*validation_share > 0 && *validation_share < 1, "the held-out share", "between 0 and 1",
             *validation_share);
+  }
 
   refuse_if(kernel.type != KernelType::linear && form != Form::dual,
             "a kernel needs the dual form");
@@ -123,8 +125,9 @@ std::string_view name_of(const LinearMethod& method) {
 }
 
 bool is_classifier(const LinearMethod& method) {
-  if (const auto* options = std::get_if<LinearOptions>(&method))
+  if (const auto* options = std::get_if<LinearOptions>(&method)) {
     return options->loss < Loss::squared;
+  }
   const auto* options = std::get_if<StepwiseOptions>(&method);
   return options == nullptr || options->rule != Rule::lms;
 }

@@ -71,8 +71,9 @@ void PseudoInverse::reflect(double l2) {
 void PseudoInverse::drop_dependent_columns() {
   const std::size_t size = diagonal_.size();
   Vector noise(size);
-  for (std::size_t j = 0; j < size; ++j)
+  for (std::size_t j = 0; j < size; ++j) {
     noise[j] = 2e-14 * std::sqrt(diagonal_[j]) + 4e-16 * offsets_[j];
+  }
   for (std::size_t j = 0; j < size; ++j) {
     executor_.checkpoint();
     Vector mix(size);
@@ -134,8 +135,9 @@ Matrix PseudoInverse::factor() const {
   prefer_huge_pages(values.data(), values.capacity() * sizeof(double));
   values.resize(penalised_ * penalised_);
   for (std::size_t i = 0; i < penalised_; ++i) {
-    if (!triangle.is_dropped(i))
+    if (!triangle.is_dropped(i)) {
       std::copy(triangle.row(i) + i, triangle.row(i) + penalised_, &values[i * penalised_ + i]);
+    }
   }
   return Matrix::dense(std::move(values), penalised_, penalised_);
 }

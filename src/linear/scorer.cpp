@@ -111,16 +111,19 @@ void Scorer::score(const MatrixView& x, Executor& executor, const Consumer& cons
                                 [&](const OutputBlock& block) {
                                   Vector values(stride());
                                   for (std::size_t c = 0; c < block.rows.size(); ++c) {
-                                    for (std::size_t k = 0; k < parts_.outputs.size(); ++k)
+                                    for (std::size_t k = 0; k < parts_.outputs.size(); ++k) {
                                       values[k] = block.values[k * block.stride + c];
-                                    if (!all_finite(values))
+                                    }
+                                    if (!all_finite(values)) {
                                       refuse_values(x, block.rows[c], 1, values.data(), stride());
+                                    }
                                     consume(block.rows[c], 1, values.data());
                                   }
                                 });
   }
-  if (!parts_.weights.is_sparse() && x.columns() <= parts_.features)
+  if (!parts_.weights.is_sparse() && x.columns() <= parts_.features) {
     return score_features(x, executor, consume);
+  }
   const std::span<const std::int32_t> used =
       parts_.weights.indices().first(parts_.weights.indices().size() / parts_.outputs.size());
   const std::vector<Index> kept =
@@ -152,8 +155,9 @@ void Scorer::score_features(const MatrixView& x, Executor& executor,
           scratch.values.resize(count * stride());
           ops.multiply(table.read(scratch.numbers, scratch.rows), weights().data(), biases_.data(),
                        stride(), scratch.values.data());
-          if (!all_finite(scratch.values))
+          if (!all_finite(scratch.values)) {
             refuse_values(x, first, count, scratch.values.data(), stride());
+          }
           consume(first, count, scratch.values.data());
         }
       });

@@ -104,8 +104,9 @@ std::vector<Separation> separate(const TrainingData& data, const Execution& exec
   for (std::size_t first = 0; first < rows.size(); ++first) {
     for (std::size_t second = first + 1; second < rows.size(); ++second) {
       if (rows[first].empty() || rows[second].empty()) continue;
-      if (!verdicts.emplace_back(PairTest(training, first, second).run()).separable)
+      if (!verdicts.emplace_back(PairTest(training, first, second).run()).separable) {
         return verdicts;
+      }
     }
   }
   return verdicts;

@@ -10,11 +10,13 @@ namespace {
 void stiffen_level(Square& hessian, std::size_t classes) {
   for (std::size_t first = 0; first < hessian.size(); first += classes) {
     double least = HUGE_VAL;
-    for (std::size_t i = first; i < first + classes; ++i)
+    for (std::size_t i = first; i < first + classes; ++i) {
       least = hessian.at(i, i) > 0 ? std::min(least, hessian.at(i, i)) : least;
+    }
     for (std::size_t i = first; i < first + classes && least < HUGE_VAL; ++i) {
-      for (std::size_t j = i; j < first + classes; ++j)
+      for (std::size_t j = i; j < first + classes; ++j) {
         hessian.at(i, j) += least / static_cast<double>(classes);
+      }
     }
   }
 }
@@ -30,11 +32,13 @@ SmoothStep::SmoothStep(const Design& design, const Losses& losses)
   if (classes == 1 || classes * design.size() <= most_joint_coordinates) {
     if (square_fits(design, design.size())) groups_.push_back(live_coordinates(design, classes));
     if (classes == 1 && losses.kind() != Loss::logistic && !losses.has_corners() &&
-        square_fits(design, design.size(), 2))
+        square_fits(design, design.size(), 2)) {
       running_.emplace(design, losses);
+    }
   } else if (square_fits(design, design.size(), divide_up(classes, 4))) {
-    for (std::size_t k = 0; k < classes; ++k)
+    for (std::size_t k = 0; k < classes; ++k) {
       groups_.push_back(live_coordinates(design, classes, k));
+    }
   }
 }
 
@@ -120,8 +124,9 @@ Vector SmoothStep::precondition(Vector residual, const Vector& scales) const {
                               [&](std::size_t group) {
                                 Vector part = gather(residual, groups_[group]);
                                 factors_[group]->solve(part);
-                                for (std::size_t c = 0; c < part.size(); ++c)
+                                for (std::size_t c = 0; c < part.size(); ++c) {
                                   residual[groups_[group][c]] = part[c];
+                                }
                               });
   level_classes(residual);
   return residual;
@@ -153,8 +158,9 @@ Vector SmoothStep::direction(const Vector& gradient, double l2, double share) {
   exact_ = false;
   if (const double affordable = (price - spent_) / step_cycles; affordable >= 4) {
     ConjugateResult result = solve(affordable);
-    if (result.residual <= std::max(share, 0.3) || affordable > most_steps)
+    if (result.residual <= std::max(share, 0.3) || affordable > most_steps) {
       return std::move(result.x);
+    }
   }
   refactor(curvature, l2);
   exact_ = groups_.size() == 1;

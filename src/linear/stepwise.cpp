@@ -93,9 +93,10 @@ class StepwiseFit {
       members.resize(std::min(
           members.size() - 1,
           static_cast<std::size_t>(std::ceil(share * static_cast<double>(members.size())))));
-      for (const Index row : members)
+      for (const Index row : members) {
         held_out_.push_back(
             static_cast<Index>(std::lower_bound(rows.begin(), rows.end(), row) - rows.begin()));
+      }
     }
     std::sort(held_out_.begin(), held_out_.end());
     std::erase_if(
@@ -113,8 +114,9 @@ class StepwiseFit {
       if (options_.shuffle) shuffle_quickly(std::span(order), options_.seed * 0x10001 + pass);
       for (std::size_t at = 0; at < order.size(); ++at) {
         if (at % 64 == 0) training_.executor().checkpoint();
-        if (options_.shuffle && at + 1 < order.size())
+        if (options_.shuffle && at + 1 < order.size()) {
           design_.table().prefetch(rows[order[at + 1]]);
+        }
         const Row x = reads_rows ? design_.table().row(rows[order[at]], scratch) : Row();
         for (Walker* walker : walking) walker->visit(order[at], x);
       }
@@ -132,10 +134,12 @@ class StepwiseFit {
     Vector weights(design_.size() * outputs);
     for (std::size_t k = 0; k < fitted.size(); ++k) {
       const Vector sums = has_kernel() ? kernel_->combine(fitted[k].weights) : Vector();
-      for (std::size_t i = 0; i < sums.size(); ++i)
+      for (std::size_t i = 0; i < sums.size(); ++i) {
         values[i * outputs + k] = sums[i] + fitted[k].output.bias;
-      if (!has_kernel())
+      }
+      if (!has_kernel()) {
         design_.set_plane({fitted[k].weights, fitted[k].output.bias}, weights, k, outputs);
+      }
     }
     if (!has_kernel()) design_.multiply(training_.rows(), weights.data(), outputs, values.data());
     for (std::size_t k = 0; k < fitted.size(); ++k) {
@@ -152,8 +156,9 @@ class StepwiseFit {
   }
 
   void judge_regression(const LinearTask& task, const Vector& errors, FitSummary& summary) {
-    for (const double target : task.targets)
+    for (const double target : task.targets) {
       largest_target_ = std::max(largest_target_, target * target);
+    }
     const Residuals residuals(design_, task, errors);
     // A step may overshoot on a few rows and still settle. It has not if it ends far worse than no
     // model, or stops worse than the best constant.
@@ -166,8 +171,9 @@ class StepwiseFit {
                               " is too large for these samples. Below ", 2 / longest_row_,
                               " it cannot diverge"));
     }
-    if (stopped && easy_gain(design_, task, errors) > 0.2 * residuals.error + rounding)
+    if (stopped && easy_gain(design_, task, errors) > residuals.error / 3 + rounding) {
       summary.reason = StopReason::stalled;
+    }
   }
 
   /// Turns weights by position into weights on the rows that have a vote, and returns those. A
@@ -225,8 +231,9 @@ LinearModel continue_linear(const LinearModel& earlier, const TrainingData& data
     }
     classes = known;
   }
-  if (is_classifier(options) && classes.empty())
+  if (is_classifier(options) && classes.empty()) {
     throw OptionError("the first call must list all the classes");
+  }
   StepwiseOptions once = options;
   once.max_iterations = 1;
   const Training training(data, options, execution, classes, true);

@@ -10,8 +10,9 @@ namespace {
 constexpr double most_weights = 1e9;
 
 Intercept intercept_of(const LinearMethod& method) {
-  if (!std::visit([](const auto& options) { return options.fit_intercept; }, method))
+  if (!std::visit([](const auto& options) { return options.fit_intercept; }, method)) {
     return Intercept::none();
+  }
   if (std::holds_alternative<StepwiseOptions>(method)) return {1, false};
   const auto* options = std::get_if<LinearOptions>(&method);
   return options != nullptr && options->intercept_scaling
@@ -87,8 +88,9 @@ LinearTask Training::task(std::size_t number, double factor) const {
     const bool weighted = std::any_of(classes_.factors.begin(), classes_.factors.end(),
                                       [](double f) { return f != 1; });
     for (std::size_t i = 0; weighted && !both && i < rows_.size(); ++i) {
-      if (task.targets[i] != label)
+      if (task.targets[i] != label) {
         task.costs[i] = data_.weights.empty() ? 1 : data_.weights[rows_[i]];
+      }
     }
     for (double& target : task.targets) target = target == label ? 1 : -1;
   }
@@ -124,8 +126,9 @@ std::optional<Plane> Training::start_for(const LinearStart& start, std::size_t n
                             " weights and ", outputs(), " biases"));
   }
 
-  if (earlier != nullptr && earlier->classes != classes_.labels)
+  if (earlier != nullptr && earlier->classes != classes_.labels) {
     throw DataError("the model to start from has other classes than this data");
+  }
   if (design_.intercept().constant == 0 && std::any_of(start.biases.begin(), start.biases.end(),
                                                        [](double bias) { return bias != 0; })) {
     throw OptionError("a starting intercept needs a model with an intercept");
@@ -144,8 +147,9 @@ std::optional<Plane> Training::start_for(const LinearStart& start, std::size_t n
   for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
     const auto place = std::lower_bound(kept.begin(), kept.end(), row.column(entry));
     if (kept.empty()) plane.weights[row.column(entry)] = row.values[entry];
-    if (place != kept.end() && *place == row.column(entry))
+    if (place != kept.end() && *place == row.column(entry)) {
       plane.weights[place - kept.begin()] = row.values[entry];
+    }
   }
   if (!is_usable(plane.bias) ||
       !std::all_of(plane.weights.begin(), plane.weights.end(), is_usable)) {
@@ -169,8 +173,9 @@ Matrix Training::weights_of(const std::vector<Fitted>& fitted) const {
   const std::size_t width = fitted[0].weights.size();
   Vector values;
   values.reserve(fitted.size() * width);
-  for (const Fitted& one : fitted)
+  for (const Fitted& one : fitted) {
     values.insert(values.end(), one.weights.begin(), one.weights.end());
+  }
   const auto* stepwise = std::get_if<StepwiseOptions>(&method_);
   if (features.empty() || (stepwise != nullptr && stepwise->kernel.type != KernelType::linear)) {
     return Matrix::dense(std::move(values), fitted.size(), width);

@@ -191,14 +191,16 @@ Fitted Walker::result() const {
   fitted.output.bias = bias_;
   const Votes kept = kept_votes();
   if (options_.rule == Rule::pla) fitted.output.votes.resize(design_.table().rows());
-  for (std::size_t i = 0; i < kept.votes.size(); ++i)
+  for (std::size_t i = 0; i < kept.votes.size(); ++i) {
     fitted.output.votes[task_.rows[i]] = std::abs(kept.votes[i]);
+  }
 
   const bool is_last =
       options_.variant == Variant::plain || options_.variant == Variant::normalized;
-  if (!is_last)
+  if (!is_last) {
     fitted.output.bias =
         start_.bias + constant_ * std::reduce(kept.votes.begin(), kept.votes.end());
+  }
   if (options_.kernel.type != KernelType::linear) {
     fitted.weights = kept.votes;
   } else if (primal_ != nullptr && is_last) {

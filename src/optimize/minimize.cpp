@@ -17,8 +17,8 @@ using Numbers = std::vector<double>;
 /// Calls `take(j, above, below, distance)` with `at` on both sides of x along each variable. A
 /// small start is a sign of a small scale.
 template <class At, class Take>
-void differentiate(std::span<const double> x, std::span<const double> start, double share, At at,
-                   Take take) {
+void differentiate(std::span<const double> x, std::span<const double> start, double share,
+                   const At& at, Take take) {
   Numbers moved(x.begin(), x.end());
   for (std::size_t j = 0; j < x.size(); ++j) {
     const double reach =
@@ -45,8 +45,9 @@ class Descent {
   Minimum run(std::span<const double> start) {
     start_ = start;
     now_ = place_at({start.begin(), start.end()});
-    if (!is_finite(now_))
+    if (!is_finite(now_)) {
       throw DataError("the function and its gradient must be finite at the start");
+    }
     first_value_ = now_.value;
     Minimum minimum{{}, {.reason = StopReason::iteration_limit, .gap = HUGE_VAL}, {}};
     FitSummary& summary = minimum.summary;
@@ -67,13 +68,15 @@ class Descent {
       }
       summary.gap =
           options_.stop == StopRule::step ? length_of(step) : std::abs(next.value - now_.value);
-      if (options_.method == Optimizer::lbfgs)
+      if (options_.method == Optimizer::lbfgs) {
         remember(std::move(step), difference(next.gradient, now_.gradient));
+      }
       now_ = std::move(next);
     }
     const double noise = options_.method == Optimizer::stochastic ? 100 : 1e-9;
-    if (!searches() && now_.value > first_value_ + noise * std::abs(first_value_))
+    if (!searches() && now_.value > first_value_ + noise * std::abs(first_value_)) {
       throw divergence();
+    }
     minimum.x = std::move(now_.x);
     summary.objective = now_.value;
     summary.seconds = executor_.seconds();
@@ -138,8 +141,9 @@ class Descent {
   Place take_fixed_steps(std::uint64_t pass) {
     const double step =
         options_.step.value_or(usual_step) / (1 + options_.decay * static_cast<double>(pass));
-    if (options_.method == Optimizer::gradient)
+    if (options_.method == Optimizer::gradient) {
       return place_at(moved(now_.x, -step, now_.gradient));
+    }
     std::vector<Index> order = first_indices(extras_.samples);
     shuffle_quickly(std::span(order), options_.seed * 0x10001 + pass);
     Numbers x = now_.x;
@@ -215,8 +219,9 @@ class Descent {
                             size);
           });
     }
-    if (!std::isfinite(length_of(hessian)))
+    if (!std::isfinite(length_of(hessian))) {
       throw DataError("the search diverged: the second derivatives are not finite");
+    }
     return hessian;
   }
 
@@ -263,10 +268,12 @@ void MinimizeOptions::validate() const {
   require_not_negative("decay", decay);
   require_not_negative("tol", tol);
   require(batch_size > 0, "batch_size", "positive", 0);
-  if (!fixed && (step || decay > 0))
+  if (!fixed && (step || decay > 0)) {
     throw OptionError("step and decay apply only to the gradient and stochastic methods");
-  if (method != Optimizer::stochastic && batch_size > 1)
+  }
+  if (method != Optimizer::stochastic && batch_size > 1) {
     throw OptionError("batch_size applies only to the stochastic method");
+  }
 }
 
 Minimum minimize_with(const Evaluate& evaluate, const Objective& extras,
@@ -279,15 +286,17 @@ Minimum minimize(const Objective& objective, std::span<const double> start,
                  const MinimizeOptions& options, const Execution& execution) {
   options.validate();
   const bool stochastic = options.method == Optimizer::stochastic;
-  if (!objective.value || start.empty())
+  if (!objective.value || start.empty()) {
     throw OptionError("minimize needs a function, and a start with at least one variable");
+  }
   if (stochastic != static_cast<bool>(objective.batch_gradient) ||
       (stochastic && (objective.samples == 0 || objective.samples > max_rows))) {
     throw OptionError(
         "the stochastic method, and no other, takes a batch gradient and the number of samples");
   }
-  if (objective.hessian && options.method != Optimizer::newton)
+  if (objective.hessian && options.method != Optimizer::newton) {
     throw OptionError("only Newton's method takes second derivatives");
+  }
   if (options.method == Optimizer::newton && start.size() > max_newton_variables) {
     throw OptionError(message("Newton's method takes at most ", max_newton_variables,
                               " variables, got ", start.size()));

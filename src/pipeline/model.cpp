@@ -66,10 +66,11 @@ std::optional<Matrix> Model::prepare(const MatrixView& x) const {
 LinearModel Model::without_steps() const {
   if (steps.empty()) return linear;
   LinearParts parts = linear.parts();
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    const auto* scaling = std::get_if<Scaling>(&*step);
-    if (scaling == nullptr || parts.vectors.rows() > 0)
+  for (std::size_t left = steps.size(); left > 0; --left) {
+    const auto* scaling = std::get_if<Scaling>(&steps[left - 1]);
+    if (scaling == nullptr || parts.vectors.rows() > 0) {
       throw OptionError("this model is not linear in its input");
+    }
     undo(*scaling, parts);
   }
   return LinearModel(std::move(parts));

@@ -80,8 +80,9 @@ void check_size(const Polynomial& polynomial, const MatrixView& x) {
   RowBuffer buffer;
   for (std::size_t i = 0; x.is_sparse() && i < x.rows(); ++i) {
     if (i == 0) products = 0;
-    for (std::size_t degree = 1; degree <= polynomial.degree; ++degree)
+    for (std::size_t degree = 1; degree <= polynomial.degree; ++degree) {
       products += count_products(polynomial, degree, x.row(i, buffer).values.size());
+    }
   }
   if (products > most_products) {
     throw DataError(message("degree ", polynomial.degree, " gives ", products,
@@ -110,8 +111,9 @@ std::size_t Polynomial::terms() const {
 
 std::vector<std::int32_t> Polynomial::factors() const {
   std::vector<std::int32_t> table(terms() * degree, -1);
-  for (std::size_t j = 0; j < columns; ++j)
+  for (std::size_t j = 0; j < columns; ++j) {
     table[(j + (constant ? 1 : 0)) * degree] = static_cast<std::int32_t>(j);
+  }
   for_each_run(*this, [&](std::size_t own, std::size_t feature, std::size_t first,
                           std::size_t count, std::size_t to) {
     for (std::size_t i = 0; i < count; ++i) {

@@ -16,8 +16,14 @@ TEXTBOOK = b"1 1:3 2:3\n1 1:4 2:3\n-1 1:1 2:1\n"
 XOR = b"0 1:0 2:0\n0 1:1 2:1\n# a comment\n1 2:1\n1 1:1\n"
 
 
+def corners():
+    """Three classes, none of which lies between the others."""
+    X, y = blobs(k=3)
+    return X + np.outer(y == 1, [0, 2]), y
+
+
 def table_of(result):
-    return pd.read_csv(io.BytesIO(result.stdout), float_precision="round_trip")
+    return pd.read_csv(io.BytesIO(result.stdout))
 
 
 @pytest.mark.parametrize(
@@ -45,7 +51,7 @@ def table_of(result):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_the_command_and_python_fit_and_read_the_same_models(run, tmp_path, flags, model):
-    X, y = blobs(k=3) if hasattr(model, "decision_function") else wave()
+    X, y = corners() if hasattr(model, "decision_function") else wave()
     (tmp_path / "data").write_bytes(svm_text(X, y))
     run(f"train data -o model --model {flags}")
     expected = model.fit(X, y).predict(X)

@@ -46,8 +46,9 @@ double worst_violation(const LinearParts& parts, const Sample& sample) {
     for (std::size_t i = 0; i < sample.y.size(); ++i) {
       const double slope =
           options.c * loss_slope(options.loss, {&values[i * outputs], outputs}, k, sample.y[i]);
-      for (std::size_t j = 0; j < width; ++j)
+      for (std::size_t j = 0; j < width; ++j) {
         gradient[j] += slope * sample.x.values()[i * width + j];
+      }
       gradient[width] += slope;
     }
     worst = std::max(worst, std::abs(gradient[width]));

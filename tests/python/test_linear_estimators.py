@@ -85,6 +85,7 @@ def test_a_weight_acts_as_copies(model):
 @pytest.mark.parametrize("classes", [3, 4])
 def test_a_class_of_no_weight_is_as_if_absent(model, classes):
     X, y = blobs(k=classes, s=4)
+    X[:, 1] += 4 * (y % 2)
     weighted = clone(model).fit(X, y, sample_weight=y > 0)
     absent = clone(model).fit(X[y > 0], y[y > 0])
     assert len(weighted.classes_) == classes
