@@ -54,6 +54,17 @@ void LeastSquares::set_up_tall() {
       : float_pays ? Method::float_cholesky
                    : Method::cholesky,
       design_.executor());
+  inverse_->set_probe([this](Vector& vectors, std::size_t outputs) {
+    Vector squares(rows_.size());
+    vectors = design_.sweep(
+        rows_, vectors.data(), outputs, [&](std::size_t first, std::size_t count, double* values) {
+          for (std::size_t i = first; i < first + count; ++i, values += outputs) {
+            squares[i] = costs_[i] * std::inner_product(values, values + outputs, values, 0.0);
+            for (std::size_t k = 0; k < outputs; ++k) values[k] *= costs_[i];
+          }
+        });
+    return std::reduce(squares.begin(), squares.end());
+  });
 }
 
 void LeastSquares::set_up_wide() {

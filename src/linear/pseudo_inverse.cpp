@@ -41,9 +41,70 @@ bool PseudoInverse::try_cholesky(double l2) {
   factor_.emplace(base_->size(), executor_).add(*base_);
   for (std::size_t j = 0; j < penalised_; ++j) factor_->at(j, j) += l2;
   diagonal_ = factor_->diagonal();
-  if (factor_->factor(least) <= least) return false;
+  const bool dropped = factor_->factor(least) <= least;
+  if (dropped && (single || l2 > 0 || !probe_)) return false;
   estimate_least_eigenvalue();
-  return least_eigenvalue_ > least;
+  return dropped ? least_eigenvalue_ > 1e-8 && confirm_dependence() : least_eigenvalue_ > least;
+}
+
+// AᵀA cannot tell a dependent column from one that nearly is, but the rows can. One-hot columns
+// then cost a pass or two, and not a QR factorisation.
+bool PseudoInverse::confirm_dependence() {
+  std::vector<Index> columns = first_indices(diagonal_.size());
+  std::erase_if(columns, [&](Index j) { return !factor_->is_dropped(j) || diagonal_[j] == 0; });
+  if (columns.empty()) return false;
+  std::vector<Vector> mixes(columns.size());
+  std::transform(columns.begin(), columns.end(), mixes.begin(),
+                 [&](Index j) { return mix_for(j); });
+  const std::size_t outputs = padded_outputs(mixes.size());
+  for (int pass = 0; pass < 2; ++pass) {
+    Vector vectors(diagonal_.size() * outputs);
+    for (std::size_t k = 0; k < mixes.size(); ++k) {
+      const double error = rounding_of(mixes[k]);
+      for (std::size_t j = 0; j < diagonal_.size(); ++j)
+        vectors[j * outputs + k] = mixes[k][j] / error;
+    }
+    const bool confirmed = probe_(vectors, outputs) <= 1;
+    for (std::size_t k = 0; k < mixes.size(); ++k) {
+      Vector change(diagonal_.size());
+      for (std::size_t j = 0; j < change.size(); ++j) change[j] = vectors[j * outputs + k];
+      factor_->solve(change);
+      ops_.add_scaled(-rounding_of(mixes[k]), change.data(), mixes[k].data(), change.size());
+      if (confirmed) add_to_null_space(mixes[k], columns[k]);
+    }
+    if (confirmed) return true;
+  }
+  return false;
+}
+
+/// The column, less the combination of those before it that is nearest to it.
+Vector PseudoInverse::mix_for(std::size_t column) const {
+  Vector mix(diagonal_.size());
+  for (std::size_t i = 0; i < column; ++i) mix[i] = -factor_->at(i, column);
+  factor_->backward(std::span(mix).first(column));
+  mix[column] = 1;
+  return mix;
+}
+
+double PseudoInverse::rounding_of(const Vector& mix) const {
+  double error = 0;
+  for (std::size_t j = 0; j < mix.size(); ++j)
+    error += std::abs(mix[j]) * (2e-14 * std::sqrt(diagonal_[j]) + 4e-16 * offsets_[j]);
+  return error;
+}
+
+void PseudoInverse::add_to_null_space(Vector mix, std::size_t own) {
+  // Entries that are mere rounding could, on a column of small values, spoil the projection.
+  const double error = rounding_of(mix);
+  for (std::size_t j = 0; j < mix.size(); ++j) {
+    if (j != own && (j >= penalised_ || std::abs(mix[j]) * std::sqrt(diagonal_[j]) <= error / 100))
+      mix[j] = 0;
+  }
+  project(mix);
+  project(mix);  // Once more restores what the first lost to cancellation.
+  const double length = std::sqrt(ops_.dot(mix.data(), mix.data(), mix.size()));
+  for (double& entry : mix) entry /= length;
+  null_space_.push_back(std::move(mix));
 }
 
 void PseudoInverse::reflect(double l2) {
@@ -69,31 +130,12 @@ void PseudoInverse::reflect(double l2) {
 // A column depends on those before it if what they leave of it is within the rounding error of the
 // combination. Unlike a threshold on the singular values, that does not change with the units.
 void PseudoInverse::drop_dependent_columns() {
-  const std::size_t size = diagonal_.size();
-  Vector noise(size);
-  for (std::size_t j = 0; j < size; ++j) {
-    noise[j] = 2e-14 * std::sqrt(diagonal_[j]) + 4e-16 * offsets_[j];
-  }
-  for (std::size_t j = 0; j < size; ++j) {
+  for (std::size_t j = 0; j < diagonal_.size(); ++j) {
     executor_.checkpoint();
-    Vector mix(size);
-    for (std::size_t i = 0; i < j; ++i) mix[i] = -factor_->at(i, j);
-    factor_->backward(std::span(mix).first(j));
-    double error = noise[j];
-    for (std::size_t i = 0; i < j; ++i) error += std::abs(mix[i]) * noise[i];
-    if (std::abs(factor_->at(j, j)) > error) continue;
+    Vector mix = mix_for(j);
+    if (std::abs(factor_->at(j, j)) > rounding_of(mix)) continue;
     factor_->drop(j);
-    if (diagonal_[j] == 0) continue;
-
-    for (std::size_t i = 0; i < j; ++i) {
-      if (i >= penalised_ || std::abs(mix[i]) * std::sqrt(diagonal_[i]) <= error / 100) mix[i] = 0;
-    }
-    mix[j] = 1;
-    project(mix);
-    project(mix);  // Once more restores what the first lost to cancellation.
-    const double length = std::sqrt(ops_.dot(mix.data(), mix.data(), size));
-    for (double& entry : mix) entry /= length;
-    null_space_.push_back(std::move(mix));
+    if (diagonal_[j] > 0) add_to_null_space(std::move(mix), j);
   }
 }
 

@@ -16,6 +16,11 @@ class PseudoInverse {
   PseudoInverse(TallMatrix matrix, std::function<Square(Precision)> make_gram, Vector offsets,
                 std::size_t penalised, Method first, Executor& executor);
 
+  /// For some vectors v side by side, replaces them by AᵀAv and returns the sum of all ‖Av‖².
+  using Probe = std::function<double(Vector& vectors, std::size_t outputs)>;
+  /// With one, Cholesky's factor can also serve where columns are plainly dependent.
+  void set_probe(Probe probe) { probe_ = std::move(probe); }
+
   /// Factors for this l2, by surer methods until one is fit for the condition number.
   void prepare(double l2);
   /// Turns to a surer method, if there is one.
@@ -38,12 +43,17 @@ class PseudoInverse {
 
  private:
   bool try_cholesky(double l2);
+  bool confirm_dependence();
+  [[nodiscard]] Vector mix_for(std::size_t column) const;
+  [[nodiscard]] double rounding_of(const Vector& mix) const;
+  void add_to_null_space(Vector mix, std::size_t own);
   void reflect(double l2);
   void drop_dependent_columns();
   void estimate_least_eigenvalue();
 
   TallMatrix matrix_;
   std::function<Square(Precision)> make_gram_;
+  Probe probe_;
   Vector offsets_;
   std::size_t penalised_;
   Method method_;

@@ -167,3 +167,12 @@ def test_one_huge_column_does_not_hide_the_others():
     X, y = random.randn(50, 200) * np.append(1e14, np.ones(199)), random.randn(50)
     assert LinearRegression().fit(X, y).predict(X) == pytest.approx(y)
     assert Ridge().fit(X, y).score(X, y) > 0.99
+
+
+def test_a_column_that_only_nearly_depends_on_others_is_kept():
+    X = np.random.RandomState(0).randn(4000, 8)
+    hidden = X[:, 7].copy()
+    X[:, 7] = X[:, 0] + X[:, 1] + 1e-9 * hidden
+    model = LinearRegression().fit(X, hidden)
+    assert model.rank_ == 8
+    assert model.predict(X) == pytest.approx(hidden, abs=1e-5)
