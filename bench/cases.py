@@ -53,7 +53,6 @@ SUITES = {
         Case("SVC", Data("generated", rows=40_000, features=50)),
         Case("SVC", Data("generated", rows=2_000, features=5_000)),
         Case("SVC", Data("generated", rows=10_000, features=40, classes=100)),
-        Case("SVC", Data("phishing"), {"kernel": "linear"}),
         Case("SVC", _std("spambase"), {"kernel": "sigmoid"}),
         Case("SVR", Data("abalone"), {"C": 10}),
         Case("OneClassSVM", _std("kin8nm"), {"nu": 0.1}),

@@ -2,7 +2,9 @@
 #include <cmath>
 
 #include "base/message.hpp"
+#include "data/dense_reader.hpp"
 #include "kernel/expansion.hpp"
+#include "margent/linear.hpp"
 #include "margent/svm.hpp"
 #include "svm/check_parts.hpp"
 #include "svm/linear_weights.hpp"
@@ -90,8 +92,30 @@ struct SvmModel::State {
         linear ? identity_terms(biases.size()) : terms_by_vector(parts), biases, executor);
   }
 
+  /// One linear machine is a linear model, which reads its input in place. Otherwise this is empty.
+  const LinearModel& plane(Executor& executor) const {
+    const std::lock_guard lock(mutex);
+    if (as_plane || parts.options.kernel.type != KernelType::linear || parts.machines.size() > 1 ||
+        parts.features > parts.support_vectors.values().size()) {
+      return as_plane;
+    }
+    LinearParts linear;
+    linear.method = LinearOptions{.loss = Loss::squared};
+    linear.features = parts.features;
+    DenseReader reader;
+    const std::span<const double> w = reader.read(linear_weights(executor).view(), 0);
+    linear.weights = Matrix::dense({w.begin(), w.end()}, 1, w.size());
+    linear.outputs.emplace_back().bias = parts.machines[0].bias;
+    return as_plane = LinearModel(std::move(linear));
+  }
+
+  /// Unless the expansion has screened them, `rows` must be all.
   void evaluate(const MatrixView& x, Indices rows, Executor& executor,
                 const OutputConsumer& consume) const {
+    if (const LinearModel& linear = plane(executor)) {
+      return consume(
+          {executor, rows, linear.decision_values(x, executor.execution()).data(), rows.size()});
+    }
     expansion(executor).evaluate(x, rows, executor, [&](const OutputBlock& block) {
       check_finite(block, parts.machines.size());
       consume(block);
@@ -113,6 +137,7 @@ struct SvmModel::State {
   SvmParts parts;
   mutable std::mutex mutex;
   mutable std::optional<Matrix> weights;
+  mutable LinearModel as_plane;
   mutable std::optional<KernelExpansion> prepared;
 };
 
@@ -133,9 +158,8 @@ std::vector<double> SvmModel::predict(const MatrixView& x, const Execution& exec
     elect_labels(parts(), block, labels);
   };
   std::vector<Index> rows = first_indices(x.rows());
-  const KernelExpansion& expansion = state_->expansion(executor);
-  if (expansion.screening_pays(rows.size())) {
-    expansion.screen(x, rows, executor, elect);
+  if (!state_->plane(executor) && state_->expansion(executor).screening_pays(rows.size())) {
+    state_->expansion(executor).screen(x, rows, executor, elect);
     std::erase_if(rows, [&](Index row) { return !std::isnan(labels[row]); });
   }
   state_->evaluate(x, rows, executor, elect);
