@@ -110,8 +110,9 @@ void suit_defaults_to_targets(const TrainArguments& arguments, const SampleFile&
 void suit_defaults_to_targets(const TrainArguments& arguments, const SampleFile& samples,
                               std::span<const double> weights, LinearOptions& options) {
   if (options.loss != Loss::epsilon_insensitive || options.penalty != Penalty::l2 ||
-      options.bound || arguments.c || arguments.scale == "none")
+      options.bound || arguments.c || arguments.scale == "none") {
     return;
+  }
   options.c = target_unit(samples.y, weights);
   if (options.c == 1) return;
   note(arguments.common,
@@ -125,9 +126,10 @@ void fit(const TrainArguments& arguments, TrainOptions options, const SampleFile
   }
   auto* svm = std::get_if<SvmOptions>(&options);
   if (svm != nullptr) suit_defaults_to_targets(arguments, samples, weights, *svm);
-  if (arguments.model == "linear-svr")
+  if (arguments.model == "linear-svr") {
     suit_defaults_to_targets(arguments, samples, weights,
                              std::get<LinearOptions>(std::get<LinearMethod>(options)));
+  }
   const TrainingData data{samples.x.view(), samples.y, weights};
   const ProgressLine progress(arguments.common, "training");
   if (svm != nullptr) {

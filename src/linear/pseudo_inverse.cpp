@@ -61,8 +61,9 @@ bool PseudoInverse::confirm_dependence() {
     Vector vectors(diagonal_.size() * outputs);
     for (std::size_t k = 0; k < mixes.size(); ++k) {
       const double error = rounding_of(mixes[k]);
-      for (std::size_t j = 0; j < diagonal_.size(); ++j)
+      for (std::size_t j = 0; j < diagonal_.size(); ++j) {
         vectors[j * outputs + k] = mixes[k][j] / error;
+      }
     }
     const bool confirmed = probe_(vectors, outputs) <= 1;
     for (std::size_t k = 0; k < mixes.size(); ++k) {
@@ -88,8 +89,9 @@ Vector PseudoInverse::mix_for(std::size_t column) const {
 
 double PseudoInverse::rounding_of(const Vector& mix) const {
   double error = 0;
-  for (std::size_t j = 0; j < mix.size(); ++j)
+  for (std::size_t j = 0; j < mix.size(); ++j) {
     error += std::abs(mix[j]) * (2e-14 * std::sqrt(diagonal_[j]) + 4e-16 * offsets_[j]);
+  }
   return error;
 }
 
@@ -97,8 +99,10 @@ void PseudoInverse::add_to_null_space(Vector mix, std::size_t own) {
   // Entries that are mere rounding could, on a column of small values, spoil the projection.
   const double error = rounding_of(mix);
   for (std::size_t j = 0; j < mix.size(); ++j) {
-    if (j != own && (j >= penalised_ || std::abs(mix[j]) * std::sqrt(diagonal_[j]) <= error / 100))
+    if (j != own &&
+        (j >= penalised_ || std::abs(mix[j]) * std::sqrt(diagonal_[j]) <= error / 100)) {
       mix[j] = 0;
+    }
   }
   project(mix);
   project(mix);  // Once more restores what the first lost to cancellation.
