@@ -36,10 +36,6 @@ def penalty_named(value: Any) -> str:
     return {"elasticnet": "elastic_net", None: "none"}.get(value, str(value))
 
 
-def penalty_parameter(name: str) -> str | None:
-    return {"elastic_net": "elasticnet", "none": None}.get(name, name)
-
-
 def to_method(model: str, parameters: Mapping[str, Any], features: int) -> Any:
     """The usual options of the model, with each parameter that needs no translation."""
     options: Any = _native.linear_method_named(model)
@@ -57,6 +53,8 @@ def to_method(model: str, parameters: Mapping[str, Any], features: int) -> Any:
             setattr(options, _COUNTS[name], integer(name, value, 1, 2**63 - 1))
         elif name in _HINTS:
             choice(name, value, _HINTS[name])
+        elif name == "penalty":
+            options.penalty = penalty_named(value)
         elif name == "random_state":
             options.seed = seed_for(value)
         elif name == "kernel":
@@ -69,4 +67,6 @@ def from_method(options: Any) -> dict[str, Any]:
     same = {name: name for name in (*_OPTIONAL_NUMBERS, *_FLAGS, *_NAMES)}
     fields = _NUMBERS | _COUNTS | same | {"random_state": "seed"}
     known = {name: getattr(options, f) for name, f in fields.items() if hasattr(options, f)}
+    if penalty := getattr(options, "penalty", None):
+        known["penalty"] = {"elastic_net": "elasticnet", "none": None}.get(penalty, penalty)
     return known | (kernel_parameters(options.kernel) if hasattr(options, "kernel") else {})

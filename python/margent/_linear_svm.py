@@ -4,7 +4,7 @@ from typing import Any
 
 from ._docs import documented_linear
 from ._linear_base import Convex, LinearClassifier, LinearRegressor
-from ._linear_parameters import choice, penalty_named, penalty_parameter
+from ._linear_parameters import choice
 from ._parameters import ClassWeight, Seed
 
 
@@ -14,7 +14,6 @@ class LinearSVC(LinearClassifier, Convex):
 
     _name = "linear-svc"
     _translated = ("loss",)
-    penalty: str
     loss: str
     multi_class: str
 
@@ -40,14 +39,13 @@ class LinearSVC(LinearClassifier, Convex):
         self._store_parameters(locals())
 
     def _translate(self, options: Any) -> None:
-        options.penalty = penalty_named(self.penalty)
         options.loss = choice("loss", self.loss, ("hinge", "squared_hinge"))
         if choice("multi_class", self.multi_class, ("ovr", "crammer_singer")) != "ovr":
             options.loss = "crammer_singer"
 
     @classmethod
     def _parameters_for(cls, options: Any) -> dict[str, Any]:
-        known = super()._parameters_for(options) | {"penalty": penalty_parameter(options.penalty)}
+        known = super()._parameters_for(options)
         joint = {"loss": "squared_hinge", "multi_class": "crammer_singer"}
         return known | (joint if options.loss == "crammer_singer" else {})
 
@@ -58,7 +56,6 @@ class LinearSVR(LinearRegressor, Convex):
 
     _name = "linear-svr"
     _translated = ("loss",)
-    penalty: str
     loss: str
 
     def __init__(
@@ -82,13 +79,8 @@ class LinearSVR(LinearRegressor, Convex):
         self._store_parameters(locals())
 
     def _translate(self, options: Any) -> None:
-        options.penalty = penalty_named(self.penalty)
         losses = ("epsilon_insensitive", "squared_epsilon_insensitive")
         options.loss = choice("loss", self.loss, losses)
-
-    @classmethod
-    def _parameters_for(cls, options: Any) -> dict[str, Any]:
-        return super()._parameters_for(options) | {"penalty": penalty_parameter(options.penalty)}
 
     @property
     def intercept_(self) -> Any:

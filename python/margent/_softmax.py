@@ -40,7 +40,7 @@ class LogisticRegression(_Probable, Convex):
     """Minimises C × Σ logistic loss + the penalty. Several classes share one softmax."""
 
     _name = "logistic"
-    _translated = ("C", "l1_ratio")
+    _translated = ("C", "l1_ratio", "penalty")
     _SOLVERS = ("lbfgs", "liblinear", "newton-cg", "newton-cholesky", "sag", "saga")
     penalty: str | None
     C: float
@@ -82,7 +82,8 @@ class LogisticRegression(_Probable, Convex):
     def _parameters_for(cls, options: Any) -> dict[str, Any]:
         ratio = {"l1": 1.0, "elastic_net": options.l1_ratio}.get(options.penalty, 0.0)
         price = np.inf if options.penalty == "none" else options.c
-        return super()._parameters_for(options) | {"l1_ratio": ratio, "C": price}
+        own = {"penalty": "deprecated", "l1_ratio": ratio, "C": price}
+        return super()._parameters_for(options) | own
 
     @property
     def n_iter_(self) -> NDArray[np.int32]:

@@ -12,7 +12,7 @@ from ._arrays import Floats, Samples, as_column, as_samples
 from ._classes import encode_labels, set_class_weights
 from ._docs import documented_stepwise
 from ._linear_base import BaseLinear, LinearClassifier, LinearRegressor
-from ._linear_parameters import choice, penalty_named, penalty_parameter
+from ._linear_parameters import choice
 from ._model import Targets
 from ._parameters import ClassWeight, Seed, flag, number, threads_for
 
@@ -177,7 +177,6 @@ class Perceptron(_Perceptron):
     """The perceptron as scikit-learn has it: shuffled, and stopping when its loss stalls."""
 
     _name = "perceptron"
-    penalty: str | None
     early_stopping: bool
     validation_fraction: float
 
@@ -204,14 +203,12 @@ class Perceptron(_Perceptron):
         self._store_parameters(locals())
 
     def _translate(self, options: Any) -> None:
-        options.penalty = penalty_named(self.penalty)
         if flag("early_stopping", self.early_stopping):
             options.validation_share = number("validation_fraction", self.validation_fraction)
 
     @classmethod
     def _parameters_for(cls, options: Any) -> dict[str, Any]:
-        own = {"penalty": penalty_parameter(options.penalty), "eta0": options.eta or 1.0}
-        return super()._parameters_for(options) | own
+        return super()._parameters_for(options) | {"eta0": options.eta or 1.0}
 
     def partial_fit(
         self, X: Samples, y: Any, classes: Any = None, sample_weight: ArrayLike | None = None
