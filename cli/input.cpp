@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 #include <memory>
 
 #include "decoders.hpp"
@@ -47,11 +48,18 @@ DataError SampleFile::locate(const DataError& error) const {
       fmt::format("{}, lines {} to {}: {}", name, lines.front(), lines.back(), error.what()));
 }
 
-SampleFile read_samples(const std::string& path, const LibsvmOptions& options) {
+SampleFile read_samples(const std::string& path, LibsvmOptions options, std::size_t threads) {
   if (options.precomputed && options.first_index == 0) {
     throw OptionError("--first-index 0 does not apply to a precomputed kernel");
   }
-  return {read_libsvm(open_input(path), name_of_input(path), options), name_of_input(path)};
+  std::error_code unknown;
+  const std::uintmax_t size =
+      std::filesystem::file_size(path == "-" ? "/dev/stdin" : path, unknown);
+  options.expected_bytes = unknown ? 0 : size;
+  Execution execution;
+  execution.threads = threads;
+  const std::string name = name_of_input(path);
+  return {read_libsvm(open_input(path), name, options, execution), name};
 }
 
 void check_indices(const SampleFile& samples) {
@@ -75,9 +83,10 @@ SampleFile read_samples_for(const Model& model, const CommonArguments& arguments
   const std::optional<int> trained_from =
       noted == model.notes.end() ? std::nullopt : parse<int>(noted->second);
   // A precomputed kernel is not padded, so that one of the wrong shape is refused.
-  SampleFile samples =
-      read_samples(arguments.data, {arguments.first_index ? arguments.first_index : trained_from,
-                                    precomputed ? 0 : model.features(), !need_labels, precomputed});
+  SampleFile samples = read_samples(arguments.data,
+                                    {arguments.first_index ? arguments.first_index : trained_from,
+                                     precomputed ? 0 : model.features(), !need_labels, precomputed},
+                                    arguments.threads);
   if (arguments.first_index || precomputed || samples.first_index == 0) return samples;
 
   if (samples.row_with_zero) {

@@ -33,7 +33,7 @@ struct SampleFile : LibsvmData {
   }
 };
 
-SampleFile read_samples(const std::string& path, const LibsvmOptions& options);
+SampleFile read_samples(const std::string& path, LibsvmOptions options, std::size_t threads = 0);
 
 /// Throws `DataError` for an index or a serial number that cannot be right in training data.
 void check_indices(const SampleFile& samples);

@@ -24,7 +24,8 @@ Report evidence_of(const Separation& verdict, const SampleFile& samples) {
 }  // namespace
 
 void separable(const CommonArguments& arguments) {
-  const SampleFile samples = read_samples(arguments.data, {.first_index = arguments.first_index});
+  const SampleFile samples =
+      read_samples(arguments.data, {.first_index = arguments.first_index}, arguments.threads);
   const std::vector<Separation> verdicts = samples.with_locations([&] {
     check_indices(samples);
     return separate({samples.x.view(), samples.y},

@@ -33,7 +33,7 @@ void check_arguments(const TrainArguments& arguments) {
 /// A file of weights reads as a LIBSVM file of labels alone.
 std::vector<double> read_weights(const std::string& path, const SampleFile& samples) {
   if (path.empty()) return {};
-  const SampleFile file = read_samples(path, {});
+  const SampleFile file = read_samples(path, {}, 1);
   file.with_locations([&] {
     if (file.x.columns() > 0) {
       throw DataError("a file of weights must have one number on each line");
@@ -152,10 +152,11 @@ void train(const TrainArguments& arguments) {
     throw OptionError(
         fmt::format("--warm-start needs a model of the same kind as --model {}", arguments.model));
   }
-  SampleFile samples =
-      read_samples(arguments.common.data, {.first_index = arguments.common.first_index,
-                                           .labels_optional = arguments.model == "one-class",
-                                           .precomputed = arguments.kernel == "precomputed"});
+  SampleFile samples = read_samples(arguments.common.data,
+                                    {.first_index = arguments.common.first_index,
+                                     .labels_optional = arguments.model == "one-class",
+                                     .precomputed = arguments.kernel == "precomputed"},
+                                    arguments.common.threads);
   const std::vector<double> weights = read_weights(arguments.weights, samples);
 
   Model model;

@@ -22,6 +22,8 @@ add_library(
   io/files.cpp
   io/libsvm_file.cpp
   io/libsvm_line.cpp
+  io/line_blocks.cpp
+  io/libsvm_rows.cpp
   io/linear_file.cpp
   io/lines.cpp
   io/model_file.cpp

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "margent/execution.hpp"
 #include "margent/lines.hpp"
 #include "margent/matrix.hpp"
 
@@ -40,6 +41,8 @@ struct LibsvmOptions {
   /// Each line is `label 0:serial 1:k₁ 2:k₂ ...`, as for LIBSVM's precomputed kernels. The serial
   /// numbers go to `serials`.
   bool precomputed = false;
+  /// The length of the text, if it is known. It saves time and memory.
+  std::size_t expected_bytes = 0;
 };
 
 struct LibsvmData {
@@ -52,8 +55,9 @@ struct LibsvmData {
   std::optional<std::size_t> row_with_zero;  ///< The first with an index 0.
 };
 
-/// Reads in one pass. Throws a `DataError` whose message starts with `name` and the line.
+/// Reads in one pass, on several threads, which call `source` one at a time. Throws a `DataError`
+/// whose message starts with `name` and the line.
 LibsvmData read_libsvm(const ByteSource& source, const std::string& name,
-                       const LibsvmOptions& options = {});
+                       const LibsvmOptions& options = {}, const Execution& execution = {});
 
 }  // namespace margent

@@ -51,6 +51,8 @@ struct LinearParts {
   std::size_t features = 0;
   std::size_t training_rows = 0;
   std::vector<double> classes;  ///< Rising. Empty for a regression.
+  /// Empty, or each class's place in a LIBLINEAR model file, whose rules then settle ties.
+  std::vector<std::uint32_t> class_ranks;
 
   /// A row for each target or class. Two classes share one, which is positive for the second,
   /// except in a layer. It is sparse only if the training data left most features unused.

@@ -32,6 +32,7 @@ void for_each_field(Visit visit) {
     visit("bound", &Options::bound);
     visit("positive", &Options::positive);
     visit("epsilon", &Options::epsilon);
+    visit("one_against_rest", &Options::one_against_rest);
     visit("intercept_scaling", &Options::intercept_scaling);
   }
   if constexpr (std::is_same_v<Options, StepwiseOptions>) {

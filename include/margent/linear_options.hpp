@@ -55,6 +55,9 @@ struct LinearOptions {
   /// Allow no negative weight.
   bool positive = false;
   double epsilon = 0;
+  /// For the logistic loss over many classes: fit each against the rest, as LIBLINEAR does, and
+  /// make their probabilities add up to 1.
+  bool one_against_rest = false;
 
   bool fit_intercept = true;
   /// Unset, the intercept is free. Set, it is this times the weight of one more feature, which has

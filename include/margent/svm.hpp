@@ -97,6 +97,9 @@ struct SvmParts {
   std::vector<double> classes;
   std::vector<double> class_factors;
   std::vector<double> class_totals;
+  /// Empty, or each class's place in a LIBSVM model file. Ties and probabilities then follow
+  /// LIBSVM's rules, which depend on that order.
+  std::vector<std::uint32_t> class_ranks;
 
   /// The support vectors, ordered by class and then by training row. With a precomputed kernel
   /// `support_vectors` is empty.

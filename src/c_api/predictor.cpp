@@ -122,10 +122,15 @@ double Predictor::prediction() {
   }
   const std::size_t classes = votes_.size();
   if (classes == 0) return values_[0];
-  if (model_.linear) return model_.classes()[winner(values_.data(), values_.size())];
-  return model_.classes()[elect(votes_, [&](std::size_t first, std::size_t second) {
-    return values_[pair_count(classes) - pair_count(classes - first) + (second - first - 1)];
-  })];
+  const Ties ties =
+      model_.visit([](const auto& learner) { return Ties{learner.parts().class_ranks}; });
+  if (model_.linear) return model_.classes()[winner(values_.data(), values_.size(), ties)];
+  const auto value = [&](std::size_t first, std::size_t second) {
+    const double decision =
+        values_[pair_count(classes) - pair_count(classes - first) + (second - first - 1)];
+    return ties.second_wins(decision, first, second) ? 1 : -1;
+  };
+  return model_.classes()[elect(votes_, value, ties)];
 }
 
 }  // namespace margent::c_api

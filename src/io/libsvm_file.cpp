@@ -1,96 +1,127 @@
-// Collects the samples of a LIBSVM file into a matrix.
+// Reads a LIBSVM file. Each thread takes a block of lines, parses it, and adds its rows when those
+// of the blocks before it are in, so the result and the first error do not depend on the threads.
 #include "margent/libsvm_file.hpp"
 
-#include <algorithm>
-#include <cmath>
-
+#include "base/executor.hpp"
 #include "base/message.hpp"
+#include "io/libsvm_rows.hpp"
+#include "io/line_blocks.hpp"
 
 namespace margent {
 namespace {
 
-class Collector {
+class ParallelReader {
  public:
-  explicit Collector(const LibsvmOptions& options) : options_(options) {}
+  ParallelReader(const ByteSource& source, const LibsvmOptions& options, const Execution& execution)
+      : options_(options), executor_(execution), blocks_(source), rows_(options) {}
 
-  [[nodiscard]] bool empty() const { return data_.y.empty(); }
+  /// The line of the error, if `read` throws one.
+  [[nodiscard]] std::size_t line() const { return lines_ + 1; }
 
-  void add(const LibsvmLine& line, std::size_t number) {
-    if (!line.label && !options_.labels_optional) {
-      throw DataError("the line has no label before its features");
+  LibsvmData read() {
+    Block first(options_);
+    read_block(first);  // A small file ends here, without starting a thread.
+    if (!blocks_.ended()) {
+      // Beyond this many, the threads would only wait for the one that reads or adds.
+      constexpr std::size_t most_threads = 12;
+      const std::size_t threads = std::min(most_threads, executor_.threads_for(1e12));
+      executor_.for_each(threads, threads, [&](std::size_t /*thread*/) {
+        Block block(options_);
+        while (read_block(block)) executor_.checkpoint();
+      });
     }
-    std::span<const LibsvmLine::Feature> features = line.features;
-    const bool has_zero = !features.empty() && features[0].index == 0;
-    if (options_.precomputed) {
-      data_.serials.push_back(has_zero ? features[0].value : NAN);
-      features = features.subspan(has_zero ? 1 : 0);
-    }
-    if (has_zero && !options_.precomputed && !data_.row_with_zero) {
-      data_.row_with_zero = data_.y.size();
-    }
-    if (!features.empty()) {
-      data_.highest_index = std::max(data_.highest_index, features.back().index);
-    }
-    for (const auto& [index, value] : features) {
-      if (value == 0) continue;
-      indices_.push_back(index);
-      values_.push_back(value);
-    }
-    starts_.push_back(static_cast<std::int64_t>(values_.size()));
-    data_.y.push_back(line.label.value_or(NAN));
-    data_.lines.push_back(number);
-  }
-
-  LibsvmData finish() {
-    data_.first_index = options_.first_index.value_or(data_.row_with_zero ? 0 : 1);
-    std::size_t columns = std::max<std::size_t>(
-        options_.columns, std::max(0, data_.highest_index + 1 - data_.first_index));
-    for (std::int32_t& index : indices_) index -= data_.first_index;
-    if (data_.row_with_zero && data_.first_index == 1) {
-      move_index_zero_to(static_cast<std::int32_t>(columns++));
-    }
-    data_.x = Matrix::sparse(std::move(values_), std::move(indices_), std::move(starts_), columns);
-    return std::move(data_);
+    if (error_) std::rethrow_exception(error_);
+    if (rows_.size() == 0) throw DataError("the file is empty: it ends here without a sample");
+    return rows_.finish();
   }
 
  private:
-  void move_index_zero_to(std::int32_t last_column) {
-    for (std::size_t row = 0; row + 1 < starts_.size(); ++row) {
-      const std::int64_t begin = starts_[row];
-      const std::int64_t end = starts_[row + 1];
-      if (begin == end || indices_[begin] >= 0) continue;
-      indices_[begin] = last_column;
-      std::rotate(indices_.begin() + begin, indices_.begin() + begin + 1, indices_.begin() + end);
-      std::rotate(values_.begin() + begin, values_.begin() + begin + 1, values_.begin() + end);
+  struct Block {
+    explicit Block(const LibsvmOptions& options) : rows(options) {}
+
+    std::string storage;
+    std::string_view text;
+    LibsvmLine line;
+    LibsvmRows rows;
+    std::size_t lines = 0;  ///< Up to the error, if there is one.
+    std::exception_ptr error;
+  };
+
+  /// Returns false if there is no more to do.
+  bool read_block(Block& block) {
+    std::unique_lock reading(source_mutex_);
+    if (blocks_.ended() || failed_) return false;
+    const std::size_t number = taken_++;
+    block.text = blocks_.next(block.storage, block.error);
+    reading.unlock();
+
+    parse(block);
+    // The wait is mostly shorter than falling asleep and waking up.
+    for (int tries = 0; added_ != number && tries < 1000; ++tries) std::this_thread::yield();
+    std::unique_lock adding(rows_mutex_);
+    next_turn_.wait(adding, [&] { return added_ == number; });
+    if (!failed_) add(block, number == 0);
+    ++added_;
+    next_turn_.notify_all();
+    return true;
+  }
+
+  static void parse(Block& block) {
+    TextLines lines(block.text);
+    try {
+      for (block.lines = 0; !lines.empty(); ++block.lines) {
+        if (parse_libsvm_line(lines.take(), block.line)) block.rows.add(block.line, lines.number());
+      }
+    } catch (...) {
+      block.error = std::current_exception();
     }
   }
 
+  void add(Block& block, bool is_first) {
+    try {
+      if (block.error) std::rethrow_exception(block.error);
+      if (is_first && !blocks_.ended()) {
+        // Memory that is never touched costs nothing, and growing would copy everything.
+        rows_.reserve(block.rows, 1.3 * static_cast<double>(options_.expected_bytes) /
+                                      static_cast<double>(block.text.size()));
+      }
+      rows_.take_from(block.rows, lines_);
+    } catch (...) {
+      error_ = std::current_exception();
+      failed_ = true;
+    }
+    lines_ += block.lines;
+  }
+
   const LibsvmOptions& options_;
-  LibsvmData data_;
-  std::vector<double> values_;
-  std::vector<std::int32_t> indices_;
-  std::vector<std::int64_t> starts_{0};
+  Executor executor_;
+
+  std::mutex source_mutex_;  // Guards the next two.
+  LineBlocks blocks_;
+  std::size_t taken_ = 0;
+
+  std::mutex rows_mutex_;  // Guards the rest.
+  std::condition_variable next_turn_;
+  std::atomic<std::size_t> added_ = 0;
+  LibsvmRows rows_;
+  std::size_t lines_ = 0;
+  std::exception_ptr error_;
+  std::atomic<bool> failed_ = false;
 };
 
 }  // namespace
 
 LibsvmData read_libsvm(const ByteSource& source, const std::string& name,
-                       const LibsvmOptions& options) {
+                       const LibsvmOptions& options, const Execution& execution) {
   if (options.first_index && *options.first_index != 0 && *options.first_index != 1) {
     throw OptionError(message("the first index must be 0 or 1, got ", *options.first_index));
   }
-  LineReader reader(source);
-  Collector collector(options);
-  LibsvmLine line;
+  ParallelReader reader(source, options, execution);
   try {
-    while (const std::optional<std::string_view> text = reader.next()) {
-      if (parse_libsvm_line(*text, line)) collector.add(line, reader.number());
-    }
-    if (collector.empty()) throw DataError("the file is empty: it ends here without a sample");
+    return reader.read();
   } catch (const DataError& error) {
-    throw DataError(message(name, ", line ", reader.number(), ": ", error.what()));
+    throw DataError(message(name, ", line ", reader.line(), ": ", error.what()));
   }
-  return collector.finish();
 }
 
 }  // namespace margent

@@ -1,24 +1,26 @@
 // Parses one line of a LIBSVM file.
+#include "io/libsvm_line.hpp"
+
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 
 #include "base/message.hpp"
 #include "data/validation.hpp"
-#include "margent/libsvm_file.hpp"
 
 namespace margent {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::string_view no_break_space = "\xC2\xA0";
 
 bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\x1A'; }  // 1A ends a DOS file.
-bool starts_with_blank(std::string_view text) {
-  return text.empty() || is_blank(text[0]) || text.starts_with(no_break_space);
+inline bool starts_with_blank(std::string_view text) {
+  return text.empty() || is_blank(text[0]) ||
+         (text[0] == no_break_space[0] && text.starts_with(no_break_space));
 }
 
-void skip_blanks(std::string_view& text) {
+inline void skip_blanks(std::string_view& text) {
   while (!text.empty() && starts_with_blank(text)) {
     text.remove_prefix(is_blank(text[0]) ? 1 : no_break_space.size());
   }
@@ -28,15 +30,6 @@ std::string_view first_word(std::string_view text) {
   std::size_t length = 0;
   while (!starts_with_blank(text.substr(length))) ++length;
   return text.substr(0, length);
-}
-
-/// The word, made short and safe to print.
-std::string quoted(std::string_view word) {
-  constexpr std::size_t longest = 40;
-  std::string shown(word.substr(0, longest));
-  std::replace_if(
-      shown.begin(), shown.end(), [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
-  return message("'", shown, word.size() > longest ? "...'" : "'");
 }
 
 /// For a number beyond the range of double: whether it is too small and not too large.
@@ -63,14 +56,14 @@ std::optional<double> take_number(std::string_view& text) {
   if (word.empty()) throw DataError(message(what, " is missing; is the file cut off?"));
   if (value && std::isnan(*value)) {
     throw DataError(
-        message(what, " is NaN (", quoted(word), "); every value must be a finite number"));
+        message(what, " is NaN (", quoted_word(word), "); every value must be a finite number"));
   }
   if (value) {
-    throw DataError(message(what, " is ", quoted(word),
+    throw DataError(message(what, " is ", quoted_word(word),
                             "; every value must be finite, and within ±", max_magnitude));
   }
   const bool comma = word.find(',') != std::string_view::npos;
-  throw DataError(message(what, " must be a number, got ", quoted(word),
+  throw DataError(message(what, " must be a number, got ", quoted_word(word),
                           comma ? "; use a decimal point, and spaces between features" : ""));
 }
 
@@ -80,7 +73,7 @@ double take_label(std::string_view& text) {
   if (label && std::abs(*label) <= max_magnitude) return *label;
   if (word.find_first_of(",;") != std::string_view::npos) {
     throw DataError(message(
-        "the label must be one number with a decimal point, got ", quoted(word),
+        "the label must be one number with a decimal point, got ", quoted_word(word),
         "; LIBSVM format is 'label index:value ...', and tables and lists of labels are not read"));
   }
   reject_number("the label", word, label);
@@ -94,10 +87,11 @@ LibsvmLine::Feature take_feature(std::string_view& text) {
   if (error == std::errc::invalid_argument || !text.starts_with(':')) {
     const bool may_be_cut = text.empty() && error == std::errc();
     throw DataError(message("expected index:value, with an index of 0 or more, got ",
-                            quoted(first_word(start)), may_be_cut ? "; is the file cut off?" : ""));
+                            quoted_word(first_word(start)),
+                            may_be_cut ? "; is the file cut off?" : ""));
   }
   if (error != std::errc() || index >= max_columns) {
-    throw DataError(message("the feature index ", quoted(start.substr(0, start.find(':'))),
+    throw DataError(message("the feature index ", quoted_word(start.substr(0, start.find(':'))),
                             " is too large: it must be below ", max_columns));
   }
   text.remove_prefix(1);
@@ -108,6 +102,40 @@ LibsvmLine::Feature take_feature(std::string_view& text) {
     reject_number(message("the value of feature ", index), first_word(number), value);
   }
   return {static_cast<std::int32_t>(index), *value};
+}
+
+/// Reads digits onto the end of `number`, and returns how many they were.
+inline std::size_t take_digits(const char*& at, const char* end, std::uint64_t& number) {
+  const char* first = at;
+  for (; at != end && static_cast<unsigned>(*at - '0') < 10; ++at)
+    number = 10 * number + (*at - '0');
+  return at - first;
+}
+
+/// Takes features as long as they look like "12:-0.345 ", at a third of the cost of `take_feature`.
+/// Both sides of the division are exact in double, so the quotient is correctly rounded.
+void take_plain_features(std::string_view& text, std::vector<LibsvmLine::Feature>& features) {
+  static constexpr std::array<double, 16> tens{1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                               1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+  static_assert(max_columns >= 100'000'000);
+  const char* next = text.data();
+  const char* end = next + text.size();
+  for (const char* at = next; at != end; next = at) {
+    std::uint64_t index = 0;
+    const std::size_t index_digits = take_digits(at, end, index);
+    if (index_digits == 0 || index_digits > 8 || end - at < 2 || *at++ != ':') break;
+    const bool negative = *at == '-';
+    at += negative ? 1 : 0;
+    std::uint64_t digits = 0;
+    const std::size_t whole = take_digits(at, end, digits);
+    const std::size_t decimals = at != end && *at == '.' ? take_digits(++at, end, digits) : 0;
+    if (whole == 0 || whole + decimals >= tens.size() || (at != end && *at++ != ' ')) break;
+    const auto signed_digits = static_cast<std::int64_t>(digits) * (negative ? -1 : 1);
+    LibsvmLine::Feature& feature = features.emplace_back();
+    feature.index = static_cast<std::int32_t>(index);
+    feature.value = static_cast<double>(signed_digits) / tens[decimals];
+  }
+  text.remove_prefix(next - text.data());
 }
 
 void put_in_order(std::vector<LibsvmLine::Feature>& features) {
@@ -123,31 +151,63 @@ void put_in_order(std::vector<LibsvmLine::Feature>& features) {
 
 }  // namespace
 
+std::string quoted_word(std::string_view word) {
+  constexpr std::size_t longest = 40;
+  std::string shown(word.substr(0, longest));
+  std::replace_if(
+      shown.begin(), shown.end(), [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
+  return message("'", shown, word.size() > longest ? "...'" : "'");
+}
+
+double number_in(std::string_view word, std::string_view what) {
+  const std::optional<double> value = parse_number(word);
+  if (!value || !is_usable(*value)) reject_number(what, word, value);
+  return *value;
+}
+
 std::optional<double> parse_number(std::string_view text) {
   const std::optional<double> value = take_number(text);
   return text.empty() ? value : std::nullopt;
 }
 
-bool parse_libsvm_line(std::string_view text, LibsvmLine& line) {
+std::string_view take_word(std::string_view& text) {
+  skip_blanks(text);
+  const std::string_view word = first_word(text);
+  text.remove_prefix(word.size());
+  return word;
+}
+
+bool strip_line(std::string_view& text) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   text = text.substr(0, text.find('#'));
   if (text.find('\0') != std::string_view::npos) {
     throw DataError("this is binary data, not a LIBSVM text file");
   }
   skip_blanks(text);
-  if (text.empty()) return false;
+  return !text.empty();
+}
 
+void parse_sample(std::string_view text, LibsvmLine& line) {
   line.label.reset();
   line.features.clear();
-  if (first_word(text).find(':') == std::string_view::npos) line.label = take_label(text);
+  skip_blanks(text);
+  if (!text.empty() && first_word(text).find(':') == std::string_view::npos)
+    line.label = take_label(text);
   for (skip_blanks(text); !text.empty(); skip_blanks(text)) {
+    take_plain_features(text, line.features);
     if (text.starts_with("qid:")) {
       text.remove_prefix(first_word(text).size());
-    } else {
+    } else if (!starts_with_blank(text)) {
       line.features.push_back(take_feature(text));
     }
   }
   put_in_order(line.features);
+}
+
+bool parse_libsvm_line(std::string_view text, LibsvmLine& line) {
+  if (!strip_line(text)) return false;
+  parse_sample(text, line);
   return true;
 }
 

@@ -46,7 +46,8 @@ LinearMethod method_from(const Json& json) {
   std::visit(
       [&]<class Options>(Options& options) {
         for_each_field<Options>([&](const char* field, auto member) {
-          read_field(json.at("options").at(field), options.*member);
+          const Json& given = json.at("options");
+          if (given.contains(field)) read_field(given[field], options.*member);
         });
       },
       *method);
@@ -109,6 +110,7 @@ Json describe(const LinearParts& parts, ContainerWriter& writer) {
         });
       },
       parts.method);
+  if (!parts.class_ranks.empty()) json["class_ranks"] = parts.class_ranks;
   for (const LinearOutput& output : parts.outputs) {
     json["outputs"].push_back(describe_output(output, writer));
   }
@@ -121,6 +123,7 @@ LinearModel linear_from(const Json& json, ContainerReader& reader) {
   json.at("features").get_to(parts.features);
   json.at("training_rows").get_to(parts.training_rows);
   json.at("classes").get_to(parts.classes);
+  parts.class_ranks = json.value("class_ranks", parts.class_ranks);
   parts.weights = matrix_from(json.at("weights"), reader);
   parts.vectors = matrix_from(json.at("vectors"), reader);
   parts.summary = summary_from(json.at("summary"));

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/message.hpp"
+#include "io/line_blocks.hpp"
 
 namespace margent {
 
@@ -34,10 +34,7 @@ bool LineReader::refill() {
   constexpr std::size_t read_size = 1 << 18;
   const std::size_t kept = unread_.size();
   if (ended_) return false;
-  if (kept > max_line_bytes) {
-    throw DataError(
-        message("the line is longer than the limit of ", max_line_bytes >> 20U, " MiB"));
-  }
+  check_line_length(kept);
   if (unread_.data() != buffer_.data()) {
     std::copy(unread_.begin(), unread_.end(), buffer_.begin());
   }

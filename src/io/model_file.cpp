@@ -82,6 +82,7 @@ Json describe(const SvmParts& parts, ContainerWriter& writer) {
             {"support_rows", writer.add(parts.support_rows)},
             {"support_per_class", parts.support_per_class},
             {"summary", describe(parts.summary)}};
+  if (!parts.class_ranks.empty()) json["class_ranks"] = parts.class_ranks;
   for (const Machine& machine : parts.machines) {
     json["machines"].push_back(describe(machine, writer));
   }
@@ -108,6 +109,7 @@ SvmModel svm_from(const Json& json, ContainerReader& reader) {
   json.at("classes").get_to(parts.classes);
   json.at("class_factors").get_to(parts.class_factors);
   json.at("class_totals").get_to(parts.class_totals);
+  parts.class_ranks = json.value("class_ranks", parts.class_ranks);
   parts.support_vectors = matrix_from(json.at("support_vectors"), reader);
   parts.support_rows = reader.array<std::uint32_t>(json.at("support_rows"));
   json.at("support_per_class").get_to(parts.support_per_class);

@@ -13,7 +13,7 @@ Regulariser regulariser_of(const LinearOptions& options) {
 }
 
 bool compares_classes(const Training& training, const LinearOptions& options) {
-  return training.tasks() > 1 &&
+  return training.tasks() > 1 && !options.one_against_rest &&
          (options.loss == Loss::logistic || options.loss == Loss::crammer_singer);
 }
 

@@ -100,6 +100,18 @@ struct LinearModel::State {
     return table;
   }
 
+  /// `result(place of its class)` for each row. Without ranks the loop vectorises.
+  template <class T, class Result>
+  std::vector<T> elect(const MatrixView& x, const Execution& execution, Result result) const {
+    const auto with = [&](auto ties) {
+      return tabulate<T>(x, execution, 1, [&](std::span<double> z, T* out) {
+        *out = result(winner(z.data(), z.size(), ties()));
+      });
+    };
+    return parts.class_ranks.empty() ? with([] { return Ties(); })
+                                     : with([&] { return Ties{parts.class_ranks}; });
+  }
+
   void require_classes() const {
     if (parts.classes.empty()) {
       throw OptionError(
@@ -124,18 +136,14 @@ const LinearParts& LinearModel::parts() const { return state().parts; }
 std::vector<double> LinearModel::predict(const MatrixView& x, const Execution& execution) const {
   const std::vector<double>& classes = parts().classes;
   if (classes.empty()) return decision_values(x, execution);
-  return state().tabulate<double>(x, execution, 1, [&](std::span<double> z, double* label) {
-    *label = classes[winner(z.data(), z.size())];
-  });
+  return state().elect<double>(x, execution, [&](std::size_t place) { return classes[place]; });
 }
 
 std::vector<std::int64_t> LinearModel::classify(const MatrixView& x,
                                                 const Execution& execution) const {
   state().require_classes();
-  return state().tabulate<std::int64_t>(
-      x, execution, 1, [](std::span<double> z, std::int64_t* place) {
-        *place = static_cast<std::int64_t>(winner(z.data(), z.size()));
-      });
+  return state().elect<std::int64_t>(
+      x, execution, [](std::size_t place) { return static_cast<std::int64_t>(place); });
 }
 
 std::vector<double> LinearModel::decision_values(const MatrixView& x,
@@ -168,7 +176,9 @@ std::vector<double> LinearModel::probabilities(const MatrixView& x,
   if (!has_probabilities()) {
     throw OptionError("probabilities need the logistic loss, or a softmax or sigmoid layer");
   }
-  const bool separate = activation_of(parts()) == LayerActivation::sigmoid;
+  const auto* options = std::get_if<LinearOptions>(&parts().method);
+  const bool separate = options != nullptr ? options->one_against_rest
+                                           : activation_of(parts()) == LayerActivation::sigmoid;
   return state().tabulate<double>(
       x, execution, parts().classes.size(), [&](std::span<double> z, double* out) {
         if (z.size() == 1) {

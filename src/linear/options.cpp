@@ -49,6 +49,8 @@ void LinearOptions::validate() const {
 
   const bool tube = loss == Loss::epsilon_insensitive || loss == Loss::squared_epsilon_insensitive;
   refuse_if(epsilon > 0 && !tube, "epsilon needs an epsilon-insensitive loss");
+  refuse_if(one_against_rest && loss != Loss::logistic,
+            "one_against_rest is for the logistic loss");
   refuse_if(bound && penalty == Penalty::none, "a bound needs a penalty to name its norm");
   refuse_if(!target_alphas.empty() && (is_classifier(*this) || bound),
             "an alpha for each target needs a regression with no bound");

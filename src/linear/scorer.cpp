@@ -1,16 +1,10 @@
 #include "linear/scorer.hpp"
 
-#include "base/message.hpp"
+#include "data/model_checks.hpp"
 #include "data/validation.hpp"
 
 namespace margent {
 namespace {
-
-bool all_finite(std::span<const double> values) {
-  // Only an infinity or a NaN leaves anything after multiplying by 0.
-  return std::transform_reduce(values.begin(), values.end(), 0.0, std::plus(),
-                               [](double value) { return value * 0; }) == 0;
-}
 
 [[noreturn]] void refuse_values(const MatrixView& x, std::size_t first, std::size_t count,
                                 const double* values, std::size_t stride) {
@@ -19,10 +13,6 @@ bool all_finite(std::span<const double> values) {
   RowBuffer buffer;
   check_row(x.row(row, buffer), row);
   throw DataError(row, "the prediction overflows: the features are far larger than in training");
-}
-
-void require_of_parts(bool holds, std::string_view rule) {
-  if (!holds) throw DataError(message("the model is not valid: ", rule));
 }
 
 /// Whether all rows of a sparse matrix have the same columns.
@@ -44,32 +34,30 @@ void check_linear_parts(const LinearParts& parts) {
   const std::size_t classes = parts.classes.size();
   const std::size_t outputs = parts.outputs.size();
   const bool shares_one = classes == 2 && !std::holds_alternative<LayerOptions>(parts.method);
-  require_of_parts(is_classifier(parts.method)
+  require_of_model(is_classifier(parts.method)
                        ? classes >= 2 && outputs == (shares_one ? 1 : classes)
                        : classes == 0 && outputs > 0,
                    "its outputs do not match its classes");
-  require_of_parts(
-      all_finite(parts.classes) && std::adjacent_find(parts.classes.begin(), parts.classes.end(),
-                                                      std::greater_equal()) == parts.classes.end(),
-      "its classes must rise");
+  require_of_model(all_finite(parts.classes) && rises(parts.classes), "its classes must rise");
+  check_class_ranks(parts.class_ranks, classes);
   const auto* stepwise = std::get_if<StepwiseOptions>(&parts.method);
   const KernelType kernel = stepwise != nullptr ? stepwise->kernel.type : KernelType::linear;
   const bool expands = kernel != KernelType::linear && kernel != KernelType::precomputed;
-  require_of_parts(expands
+  require_of_model(expands
                        ? parts.vectors.rows() > 0 && parts.vectors.columns() == parts.features &&
                              stepwise->kernel.gamma && !parts.weights.is_sparse()
                        : parts.vectors.rows() == 0,
                    "its vectors do not match its kernel");
-  require_of_parts(
+  require_of_model(
       parts.features > 0 && parts.weights.rows() == outputs &&
           parts.weights.columns() == (expands ? parts.vectors.rows() : parts.features) &&
           (!parts.weights.is_sparse() || is_uniform(parts.weights)),
       "its weights have the wrong shape");
-  require_of_parts(all_finite(parts.weights.values()) && all_finite(parts.vectors.values()),
+  require_of_model(all_finite(parts.weights.values()) && all_finite(parts.vectors.values()),
                    "its weights must be finite");
   for (const LinearOutput& output : parts.outputs) {
-    require_of_parts(std::isfinite(output.bias), "its biases must be finite");
-    require_of_parts((output.votes.empty() || output.votes.size() == parts.training_rows) &&
+    require_of_model(std::isfinite(output.bias), "its biases must be finite");
+    require_of_model((output.votes.empty() || output.votes.size() == parts.training_rows) &&
                          (output.path.empty() ||
                           output.path.size() == output.updated_rows.size() * (parts.features + 1)),
                      "its record has the wrong length");

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "data/ties.hpp"
 #include "svm/pairs.hpp"
 
 namespace margent {
@@ -19,9 +20,9 @@ std::size_t champion_of(std::size_t classes, Value value) {
   return champion;
 }
 
-/// The first of the classes with the most votes. `votes` is scratch space, with one for each class.
+/// The class with the most votes. `votes` is scratch space, with one for each class.
 template <class Value>
-std::size_t elect(std::span<double> votes, Value value) {
+std::size_t elect(std::span<double> votes, Value value, Ties ties = {}) {
   const std::size_t champion = champion_of(votes.size(), value);
   // It has beaten every later class. Class 1 has also beaten class 0.
   bool unbeaten = true;
@@ -33,7 +34,7 @@ std::size_t elect(std::span<double> votes, Value value) {
   for_each_pair(votes.size(), [&](std::size_t /*machine*/, std::size_t first, std::size_t second) {
     ++votes[value(first, second) > 0 ? second : first];
   });
-  return std::max_element(votes.begin(), votes.end()) - votes.begin();
+  return ties.best(votes.data(), votes.size());
 }
 
 }  // namespace margent

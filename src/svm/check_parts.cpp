@@ -1,29 +1,12 @@
 #include "svm/check_parts.hpp"
 
-#include <algorithm>
 #include <cmath>
-#include <functional>
-#include <numeric>
 
-#include "base/message.hpp"
+#include "data/model_checks.hpp"
 #include "svm/pairs.hpp"
 
 namespace margent {
 namespace {
-
-void require_of_model(bool holds, std::string_view rule) {
-  if (!holds) throw DataError(message("the model is not valid: ", rule));
-}
-
-bool all_finite(std::span<const double> values) {
-  return std::all_of(values.begin(), values.end(),
-                     [](double value) { return std::isfinite(value); });
-}
-
-template <class T>
-bool rises(const std::vector<T>& values) {
-  return std::adjacent_find(values.begin(), values.end(), std::greater_equal()) == values.end();
-}
 
 void check_classes(const SvmParts& parts) {
   const std::size_t count = parts.classes.size();
@@ -86,6 +69,7 @@ void check_parts(const SvmParts& parts) {
     require_of_model(parts.machines.size() == 1 && parts.classes.empty(),
                      "it needs one machine and no classes");
   }
+  check_class_ranks(parts.class_ranks, parts.classes.size());
   for (const Machine& machine : parts.machines) check_machine(machine, vectors);
 }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "data/ties.hpp"
 #include "svm/pairs.hpp"
 
 namespace margent {
@@ -10,17 +11,19 @@ namespace {
 void label_by_sign(const SvmParts& parts, const OutputBlock& block, std::span<double> labels) {
   const bool one_class = parts.options.type == SvmType::one_class;
   const std::array choices{one_class ? -1 : parts.classes[0], one_class ? 1 : parts.classes[1]};
+  const bool zero_is_second = one_class || Ties{parts.class_ranks}.zero_favours_second(0, 1);
   for (std::size_t c = 0; c < block.rows.size(); ++c) {
     const double value = block.values[c];
     const bool sure =
         block.row_errors.empty() || std::abs(value) > block.output_errors[0] * block.row_errors[c];
-    labels[block.rows[c]] = sure ? choices[one_class ? value >= 0 : value > 0] : NAN;
+    labels[block.rows[c]] = sure ? choices[zero_is_second ? value >= 0 : value > 0] : NAN;
   }
 }
 
 void label_by_votes(const SvmParts& parts, const OutputBlock& block, std::span<double> labels) {
   const std::size_t classes = parts.classes.size();
   const std::size_t count = block.rows.size();
+  const Ties ties{parts.class_ranks};
   std::vector<double> row_errors(block.row_errors.begin(), block.row_errors.end());
   row_errors.resize(count);
   // The contests that each class has surely won, and surely lost.
@@ -34,23 +37,25 @@ void label_by_votes(const SvmParts& parts, const OutputBlock& block, std::span<d
       for (std::size_t c = 0; c < count; ++c) wins[winner * count + c] += outcome[c];
       for (std::size_t c = 0; c < count; ++c) losses[loser * count + c] += outcome[c];
     };
-    for (std::size_t c = 0; c < count; ++c) outcome[c] = values[c] > error * row_errors[c] ? 1 : 0;
-    tally(second, first);
+    const bool mirrored = ties.zero_favours_second(first, second);
+    const double sign = mirrored ? -1 : 1;
+    const auto [strict, favoured] = mirrored ? std::pair(first, second) : std::pair(second, first);
+    for (std::size_t c = 0; c < count; ++c)
+      outcome[c] = sign * values[c] > error * row_errors[c] ? 1 : 0;
+    tally(strict, favoured);
     for (std::size_t c = 0; c < count; ++c) {
-      outcome[c] = values[c] <= -error * row_errors[c] ? 1 : 0;
+      outcome[c] = sign * values[c] <= -error * row_errors[c] ? 1 : 0;
     }
-    tally(first, second);
+    tally(favoured, strict);
   });
 
   for (std::size_t c = 0; c < count; ++c) {
-    std::size_t leader = 0;
-    for (std::size_t k = 1; k < classes; ++k) {
-      leader = wins[k * count + c] > wins[leader * count + c] ? k : leader;
-    }
+    const std::size_t leader = ties.best(&wins[c], classes, count);
     bool sure = true;
     for (std::size_t k = 0; k < classes; ++k) {
       const double most_wins = static_cast<double>(classes - 1) - losses[k * count + c];
-      sure &= k == leader || most_wins + (k < leader ? 1 : 0) <= wins[leader * count + c];
+      sure &=
+          k == leader || most_wins + (ties.precedes(k, leader) ? 1 : 0) <= wins[leader * count + c];
     }
     labels[block.rows[c]] = sure ? parts.classes[leader] : NAN;
   }
