@@ -6,32 +6,38 @@ margent_require(bzip2 HEADER bzlib.h LIBRARY bz2 APT libbz2-dev BREW bzip2 CONDA
 margent_require(csv HEADER csv.h LIBRARY csv APT libcsv-dev BREW libcsv CONDA libcsv)
 find_package(Iconv REQUIRED)
 
+# Reading and writing files, apart from the commands so that the fuzz tests can link it.
+add_library(margent_cli_files STATIC cells.cpp csv_reader.cpp decoders.cpp input.cpp labels.cpp
+                                     output.cpp stream_input.cpp)
+target_compile_definitions(margent_cli_files PUBLIC FMT_HEADER_ONLY)
+target_include_directories(margent_cli_files INTERFACE .)
+target_link_libraries(
+  margent_cli_files
+  PUBLIC margent::margent margent_fmt margent_json
+  PRIVATE margent_zlib margent_lzma margent_bzip2 margent_csv Iconv::Iconv)
+
 add_executable(
   margent_cli
-  cells.cpp
   checkpoint.cpp
-  csv_reader.cpp
-  decoders.cpp
+  convert.cpp
   describe_linear.cpp
   evaluate.cpp
-  input.cpp
   inspect.cpp
-  labels.cpp
   main.cpp
-  output.cpp
   predict.cpp
   prediction_file.cpp
   separable.cpp
   stream.cpp
-  stream_input.cpp
   stream_options.cpp
+  tool_predict.cpp
+  tool_scale.cpp
+  tool_train.cpp
+  tools.cpp
   train.cpp
   train_flags.cpp
   train_options.cpp)
-target_compile_definitions(margent_cli PRIVATE FMT_HEADER_ONLY)
-target_link_libraries(margent_cli PRIVATE margent::margent margent_cli11 margent_fmt margent_json
-                                          margent_zlib margent_lzma margent_bzip2 margent_csv
-                                          Iconv::Iconv)
+target_link_libraries(margent_cli PRIVATE margent_cli_files margent_cli11)
+set_target_properties(margent_cli margent_cli_files PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 set_target_properties(margent_cli PROPERTIES OUTPUT_NAME margent
                                              RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 if(BUILD_SHARED_LIBS)

@@ -10,8 +10,8 @@ namespace margent::cli {
 
 /// What every command that reads samples takes.
 struct CommonArguments {
-  std::string data;
-  std::optional<int> first_index;
+  std::string data = {};
+  std::optional<int> first_index = {};
   std::size_t threads = 0;
   bool json = false;
   bool quiet = false;
@@ -85,6 +85,14 @@ struct InspectArguments {
   bool json = false;
 };
 
+struct ConvertArguments {
+  std::string model;
+  std::string output;
+  std::string to;
+  std::string range;
+  std::optional<std::size_t> features;
+};
+
 /// How to read a table.
 struct TableArguments {
   std::optional<std::string> target;
@@ -127,6 +135,7 @@ void train(const TrainArguments& arguments);
 void predict(const PredictArguments& arguments);
 void evaluate(const EvaluateArguments& arguments);
 void inspect(const InspectArguments& arguments);
+void convert(const ConvertArguments& arguments);
 void separable(const CommonArguments& arguments);
 void stream(const StreamArguments& arguments);
 

@@ -7,16 +7,6 @@
 
 namespace margent::cli {
 
-/// Whether each option plays a part.
-constexpr bool uses_c(SvmType type) { return type == SvmType::c_svc || is_regressor(type); }
-constexpr bool uses_nu(SvmType type) {
-  return type != SvmType::c_svc && type != SvmType::epsilon_svr;
-}
-constexpr bool uses_coef0(KernelType type) {
-  return type == KernelType::polynomial || type == KernelType::sigmoid;
-}
-constexpr bool uses_gamma(KernelType type) { return uses_coef0(type) || type == KernelType::rbf; }
-
 /// An option that would have no effect is refused.
 template <class T, class Option>
 void take(const std::optional<T>& given, Option& option, std::string_view flag, bool applies,

@@ -94,8 +94,7 @@ void describe_weights(const Model& model, std::size_t most, Report& report) {
   }
   const LinearModel plain = is_linear_in_input(model) ? model.without_steps() : model.linear;
   const LinearParts& parts = plain.parts();
-  const auto noted = model.notes.find(first_index_note);
-  const int first_index = noted == model.notes.end() ? 1 : parse<int>(noted->second).value_or(1);
+  const int first_index = first_index_of(model).value_or(1);
   report["weights"] = for_outputs(parts, [&](const LinearOutput& output) {
     return row_json(parts.weights, &output - parts.outputs.data(), first_index);
   });

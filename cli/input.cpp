@@ -12,6 +12,8 @@
 #include <memory>
 
 #include "decoders.hpp"
+#include "margent/liblinear_model.hpp"
+#include "margent/libsvm_model.hpp"
 #include "margent/online_file.hpp"
 #include "output.hpp"
 
@@ -79,9 +81,7 @@ void check_indices(const SampleFile& samples) {
 SampleFile read_samples_for(const Model& model, const CommonArguments& arguments,
                             bool need_labels) {
   const bool precomputed = model.kernel().type == KernelType::precomputed;
-  const auto noted = model.notes.find(first_index_note);
-  const std::optional<int> trained_from =
-      noted == model.notes.end() ? std::nullopt : parse<int>(noted->second);
+  const std::optional<int> trained_from = first_index_of(model);
   // A precomputed kernel is not padded, so that one of the wrong shape is refused.
   SampleFile samples = read_samples(arguments.data,
                                     {arguments.first_index ? arguments.first_index : trained_from,
@@ -113,16 +113,43 @@ std::string read_bytes(const std::string& path) {
   return bytes;
 }
 
-Model read_model(const std::string& path) {
-  const std::string bytes = read_bytes(path);
+Model read_model(const std::string& path) { return parse_model(path, read_bytes(path)); }
+
+Model parse_model(const std::string& path, std::string_view bytes) {
   return naming(path, [&] {
-    if (is_online_learner(bytes)) {
-      throw DataError(
-          "this is an online learner; use it with margent stream --state, which only predicts rows "
-          "that have no label");
+    try {
+      return model_from_bytes(bytes);
+    } catch (const DataError&) {
+      expect_format(bytes, ModelFormat::margent);
+      if (!is_online_learner(bytes)) throw;
     }
-    return model_from_bytes(bytes);
+    throw DataError(
+        "this is an online learner; use it with margent stream --state, which only predicts rows "
+        "that have no label");
   });
+}
+
+Ranges read_ranges(const std::string& path) {
+  const std::string text = read_bytes(path);
+  return naming(path, [&] { return parse_ranges(text); });
+}
+
+ModelFormat format_of(std::string_view bytes) {
+  return is_libsvm_model(bytes)      ? ModelFormat::libsvm
+         : is_liblinear_model(bytes) ? ModelFormat::liblinear
+                                     : ModelFormat::margent;
+}
+
+void expect_format(std::string_view bytes, ModelFormat format) {
+  constexpr std::array<std::array<std::string_view, 2>, 3> readers{
+      {{"margent", "predict"}, {"LIBSVM", "svm-predict"}, {"LIBLINEAR", "liblinear-predict"}}};
+  const ModelFormat found = format_of(bytes);
+  if (found == format || (found == ModelFormat::margent && !bytes.starts_with(model_signature)))
+    return;
+  const auto& [owner, command] = readers.at(static_cast<std::size_t>(found));
+  throw DataError(
+      fmt::format("this is a {} model; use margent {}, or change its format with margent convert",
+                  owner, command));
 }
 
 void check_one_reads_stdin(std::initializer_list<std::string_view> paths) {

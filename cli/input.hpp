@@ -10,11 +10,9 @@
 #include "margent/error.hpp"
 #include "margent/libsvm_file.hpp"
 #include "margent/model.hpp"
+#include "margent/range_file.hpp"
 
 namespace margent::cli {
-
-/// The note in which a model keeps the first index of its training file.
-inline constexpr const char* first_index_note = "first_index";
 
 struct SampleFile : LibsvmData {
   std::string name;
@@ -58,6 +56,15 @@ auto naming(const std::string& path, Work work) {
 
 std::string read_bytes(const std::string& path);
 Model read_model(const std::string& path);
+/// The same from bytes that have been read.
+Model parse_model(const std::string& path, std::string_view bytes);
+Ranges read_ranges(const std::string& path);
+
+enum class ModelFormat { margent, libsvm, liblinear };
+/// margent's, unless the bytes start like one of the others.
+ModelFormat format_of(std::string_view bytes);
+/// Throws a `DataError` that names the right command, if the bytes are a model of another format.
+void expect_format(std::string_view bytes, ModelFormat format);
 
 /// Throws `OptionError` if two of the paths are "-".
 void check_one_reads_stdin(std::initializer_list<std::string_view> paths);

@@ -98,8 +98,16 @@ void inspect(const InspectArguments& arguments) {
     const SavedLearner saved = naming(arguments.model, [&] { return learner_from_bytes(bytes); });
     return print_report(describe(saved.learner, saved.names), arguments.json);
   }
-  const Model model = naming(arguments.model, [&] { return model_from_bytes(bytes); });
+  const Model model = parse_model(arguments.model, bytes);
   Report report = describe(model);
+  if (const auto source = model.notes.find(imported_note); source != model.notes.end()) {
+    // Those files say nothing of the fit.
+    for (const char* name :
+         {"C", "nu", "epsilon", "rows", "stop_reason", "gap", "tol", "objective", "iterations"}) {
+      report.erase(name);
+    }
+    report[imported_note] = source->second;
+  }
   if (model.linear) {
     describe_weights(model, arguments.json ? SIZE_MAX : most_shown_weights, report);
   } else {

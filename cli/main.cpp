@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 #include <csignal>
+#include <filesystem>
 #include <iostream>
 #include <new>
 
@@ -10,6 +11,7 @@
 #include "flags.hpp"
 #include "margent/error.hpp"
 #include "output.hpp"
+#include "tools.hpp"
 
 namespace margent::cli {
 namespace {
@@ -85,7 +87,48 @@ Examples:
   command.callback([&] { separable(arguments); });
 }
 
-int run(int count, char** words) {
+void add_convert(CLI::App& app, ConvertArguments& arguments) {
+  CLI::App& command =
+      *app.add_subcommand("convert", "Go between margent's model files, LIBSVM's and LIBLINEAR's");
+  add_model(command, arguments.model);
+  command.add_option("-o,--output", arguments.output, "The file to write")
+      ->required()
+      ->transform(plain_output)
+      ->type_name("MODEL");
+  command
+      .add_option("--to", arguments.to, "The format [margent, or from margent the one that suits]")
+      ->check(CLI::IsMember({"margent", "libsvm", "liblinear"}))
+      ->type_name("");
+  command
+      .add_option("--range", arguments.range,
+                  "svm-scale's range file: read with their model, or written with ours")
+      ->type_name("FILE");
+  command
+      .add_option("--features", arguments.features,
+                  "How many features their model takes [as many as it uses]")
+      ->transform(whole_number(1, max_columns))
+      ->type_name("N");
+  command.footer(R"(Examples:
+  margent convert train.svm.model -o my.model --range train.range
+  margent convert my.model -o theirs.model)");
+  command.callback([&] { convert(arguments); });
+}
+
+int run_tool(const Tool& tool, std::span<char* const> words) {
+  if (words.empty()) {
+    std::cerr << help_of(tool);
+    return bad_usage;
+  }
+  const std::string_view first = words[0];
+  if (first == "--help" || (first == "-h" && words.size() == 1)) {
+    write_output("-", help_of(tool));
+  } else {
+    tool.run(ToolArguments(tool, words));
+  }
+  return done;
+}
+
+int run_own_command(int count, char** words, std::span<const Tool> tools) {
   CLI::App app("Fast, exact support vector machines and linear models.", "margent");
   app.set_version_flag("--version", fmt::format("margent {}", version()));
   app.require_subcommand(0, 1);
@@ -102,13 +145,16 @@ Exit status: 0 done, 1 bad data or a failed run, 2 bad usage, 130 interrupted.)"
   InspectArguments for_inspect;
   CommonArguments for_separable;
   StreamArguments for_stream;
+  ConvertArguments for_convert;
   add_train(app, for_train);
   add_predict(app, for_predict);
   add_evaluate(app, for_evaluate);
   add_inspect(app, for_inspect);
   add_separable(app, for_separable);
   add_stream(app, for_stream);
-  refuse_empty_words({words, words + count});
+  add_convert(app, for_convert);
+  for (const Tool& tool : tools)
+    app.add_subcommand(std::string(tool.name), std::string(tool.summary));  // For the help.
   try {
     app.parse(count, words);
   } catch (const CLI::Success& request) {
@@ -121,6 +167,23 @@ Exit status: 0 done, 1 bad data or a failed run, 2 bad usage, 130 interrupted.)"
   if (!app.get_subcommands().empty()) return done;
   std::cerr << app.help();
   return bad_usage;
+}
+
+/// A link to this program runs the tool of its name. LIBLINEAR's own are "train" and "predict".
+int run(int count, char** words) {
+  const std::span<char* const> all(words, count);
+  refuse_empty_words(all);
+  const std::array tools{svm_train_tool(), svm_predict_tool(), svm_scale_tool(),
+                         liblinear_train_tool(), liblinear_predict_tool()};
+  const std::string link = count > 0 ? std::filesystem::path(all[0]).filename().string() : "";
+  for (const Tool& tool : tools) {
+    if (tool.name == link || tool.name == "liblinear-" + link)
+      return run_tool(tool, all.subspan(1));
+  }
+  for (const Tool& tool : tools) {
+    if (count > 1 && tool.name == all[1]) return run_tool(tool, all.subspan(2));
+  }
+  return run_own_command(count, words, tools);
 }
 
 // Nothing is written until the end, and then signals wait, so there is nothing to clean up.

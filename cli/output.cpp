@@ -109,6 +109,10 @@ void write_output(const std::string& path, std::string_view contents) {
   }
 }
 
+void write_results(std::string_view text, bool output_is_taken) {
+  output_is_taken ? fmt::print(stderr, "{}", text) : write_output("-", text);
+}
+
 void note(const CommonArguments& arguments, std::string_view text) {
   if (!arguments.quiet) fmt::print(stderr, "margent: {}\n", text);
 }

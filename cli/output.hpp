@@ -27,6 +27,9 @@ void check_output(const std::string& path, std::initializer_list<std::string> in
 /// Replaces the file in one step. "-" is standard output.
 void write_output(const std::string& path, std::string_view contents);
 
+/// To standard output or, if a file has gone there, to standard error.
+void write_results(std::string_view text, bool output_is_taken);
+
 void note(const CommonArguments& arguments, std::string_view text);
 void warn(std::string_view text);
 

@@ -103,6 +103,7 @@ add_library(
   pipeline/model.cpp
   pipeline/polynomial.cpp
   pipeline/scaling.cpp
+  pipeline/survey.cpp
   svm/calibration.cpp
   svm/check_parts.cpp
   svm/fit.cpp
@@ -113,7 +114,20 @@ add_library(
   svm/options.cpp
   svm/probability.cpp
   svm/voting.cpp
-  svm/warm_start.cpp)
+  svm/warm_start.cpp
+  tools/conversion.cpp
+  tools/folds.cpp
+  tools/liblinear_conversion.cpp
+  tools/liblinear_search.cpp
+  tools/liblinear_text.cpp
+  tools/liblinear_training.cpp
+  tools/libsvm_conversion.cpp
+  tools/libsvm_text.cpp
+  tools/libsvm_training.cpp
+  tools/range_scaling.cpp
+  tools/range_text.cpp
+  tools/text_file.cpp
+  tools/tool_prediction.cpp)
 add_library(margent::margent ALIAS margent)
 
 # CMAKE_UNITY_BUILD compiles each folder as one file. Highway must include its file by itself.

@@ -14,6 +14,11 @@ enum class KernelType {
   precomputed  ///< Each input row holds its kernel values against every training row.
 };
 
+constexpr bool uses_coef0(KernelType type) {
+  return type == KernelType::polynomial || type == KernelType::sigmoid;
+}
+constexpr bool uses_gamma(KernelType type) { return uses_coef0(type) || type == KernelType::rbf; }
+
 struct Kernel {
   KernelType type = KernelType::rbf;
 

@@ -29,7 +29,7 @@ struct Model {
   std::vector<std::string> class_names = {};
   /// Empty, or one for each input feature.
   std::vector<std::string> feature_names = {};
-  /// Kept for the front ends, such as "first_index" for a model trained on a LIBSVM file.
+  /// Kept for the front ends, and for what only other tools' files hold.
   std::map<std::string, std::string> notes = {};
 
   LinearModel linear = {};
@@ -61,6 +61,16 @@ struct Model {
   [[nodiscard]] std::vector<double> class_scores(const MatrixView& x, const Execution& = {}) const;
   [[nodiscard]] std::vector<double> probabilities(const MatrixView& x, const Execution& = {}) const;
 };
+
+/// The notes that hold the first index of a model's LIBSVM file, and the tool that it came from.
+inline constexpr const char* first_index_note = "first_index";
+inline constexpr const char* imported_note = "imported_from";
+
+/// 0 or 1, if the model has that note.
+std::optional<int> first_index_of(const Model& model);
+
+/// What a model file starts with. The first byte is not ASCII, so that a transfer as text shows.
+inline constexpr std::string_view model_signature = "\x89margent";
 
 /// The newest file format that this library reads, and the one that it writes.
 inline constexpr unsigned model_format_version = 1;

@@ -32,6 +32,10 @@ constexpr bool is_classifier(SvmType type) {
 constexpr bool is_regressor(SvmType type) {
   return type == SvmType::epsilon_svr || type == SvmType::nu_svr;
 }
+constexpr bool uses_c(SvmType type) { return type == SvmType::c_svc || is_regressor(type); }
+constexpr bool uses_nu(SvmType type) {
+  return type != SvmType::c_svc && type != SvmType::epsilon_svr;
+}
 
 struct SvmOptions {
   SvmType type = SvmType::c_svc;
@@ -47,7 +51,7 @@ struct SvmOptions {
   double epsilon = 0.1;
 
   /// For classifiers: multiplies the weight of every sample with the given label.
-  std::map<double, double> class_weights;
+  std::map<double, double> class_weights = {};
   /// For classifiers: give every class the same total weight before `class_weights` apply.
   bool balance_classes = false;
 
@@ -63,9 +67,9 @@ struct SvmOptions {
   /// Set aside the samples that seem settled. It changes the speed, not the optimum.
   bool shrinking = true;
   /// Stop each machine after this many steps.
-  std::optional<std::uint64_t> max_iterations;
+  std::optional<std::uint64_t> max_iterations = {};
   /// Stop solving after this many seconds, and return the model reached so far.
-  std::optional<double> time_limit;
+  std::optional<double> time_limit = {};
 
   /// Throws `OptionError` if a value is out of range.
   void validate() const;

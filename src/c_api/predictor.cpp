@@ -126,9 +126,7 @@ double Predictor::prediction() {
       model_.visit([](const auto& learner) { return Ties{learner.parts().class_ranks}; });
   if (model_.linear) return model_.classes()[winner(values_.data(), values_.size(), ties)];
   const auto value = [&](std::size_t first, std::size_t second) {
-    const double decision =
-        values_[pair_count(classes) - pair_count(classes - first) + (second - first - 1)];
-    return ties.second_wins(decision, first, second) ? 1 : -1;
+    return ties.second_wins(values_[pair_number(classes, first, second)], first, second) ? 1 : -1;
   };
   return model_.classes()[elect(votes_, value, ties)];
 }

@@ -18,6 +18,12 @@ std::size_t place_among(const std::vector<double>& labels, double label) {
   return place;
 }
 
+std::size_t count_positive(const std::vector<double>& totals) {
+  return std::count_if(totals.begin(), totals.end(), [](double total) { return total > 0; });
+}
+
+}  // namespace
+
 std::vector<double> distinct_labels(std::span<const double> y) {
   std::vector<double> labels;
   for (std::size_t row = 0; row < y.size(); ++row) {
@@ -40,11 +46,15 @@ std::vector<double> distinct_labels(std::span<const double> y) {
   return labels;
 }
 
-std::size_t count_positive(const std::vector<double>& totals) {
-  return std::count_if(totals.begin(), totals.end(), [](double total) { return total > 0; });
+void check_weighted_classes(const std::map<double, double>& class_weights,
+                            std::span<const double> labels) {
+  for (const auto& [label, weight] : class_weights) {
+    if (!std::binary_search(labels.begin(), labels.end(), label)) {
+      throw DataError(
+          message("a class weight is given for ", label, ", which is not among the labels"));
+    }
+  }
 }
-
-}  // namespace
 
 void check_class_weights(const std::map<double, double>& class_weights) {
   for (const auto& [label, weight] : class_weights) {
@@ -81,13 +91,8 @@ Classes find_classes(std::span<const double> y, std::span<double> weights,
   for (std::size_t c = 0; balance && c < count; ++c) {
     if (classes.totals[c] > 0) classes.factors[c] = fair_share / classes.totals[c];
   }
-  for (const auto& [label, weight] : class_weights) {
-    if (!std::binary_search(labels.begin(), labels.end(), label)) {
-      throw DataError(
-          message("a class weight is given for ", label, ", which is not among the labels"));
-    }
-    classes.factors[class_of(label)] *= weight;
-  }
+  check_weighted_classes(class_weights, labels);
+  for (const auto& [label, weight] : class_weights) classes.factors[class_of(label)] *= weight;
   for (std::size_t c = 0; c < count; ++c) {
     for (const Index row : classes.rows[c]) weights[row] *= classes.factors[c];
     classes.totals[c] *= classes.factors[c];

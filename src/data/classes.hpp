@@ -24,6 +24,13 @@ Classes find_classes(std::span<const double> y, std::span<double> weights,
                      const std::map<double, double>& class_weights, bool balance,
                      std::span<const double> known = {});
 
+/// The labels, rising. Throws `DataError` unless they are whole numbers, and not too many.
+std::vector<double> distinct_labels(std::span<const double> y);
+
+/// Throws `DataError` unless each weight is for one of the rising `labels`.
+void check_weighted_classes(const std::map<double, double>& class_weights,
+                            std::span<const double> labels);
+
 /// Throws `OptionError` unless each is finite and not negative.
 void check_class_weights(const std::map<double, double>& class_weights);
 

@@ -1,5 +1,6 @@
 #include "margent/metrics.hpp"
 
+#include <array>
 #include <cmath>
 #include <functional>
 #include <numeric>
@@ -20,11 +21,15 @@ double mean_over(std::span<const double> truth, std::span<const double> predicte
          static_cast<double>(truth.size());
 }
 
-double standard_deviation(std::span<const double> values) {
+double mean_of(std::span<const double> values) {
   // Measured from the first value, the mean of a constant list is exact.
   const double drift =
       mean_over(values, values, [&](double value, double /*same*/) { return value - values[0]; });
-  return root_mean_squared_error(values, std::vector(values.size(), values[0] + drift));
+  return values[0] + drift;
+}
+
+double standard_deviation(std::span<const double> values) {
+  return root_mean_squared_error(values, std::vector(values.size(), mean_of(values)));
 }
 
 }  // namespace
@@ -33,9 +38,19 @@ double accuracy(std::span<const double> truth, std::span<const double> predicted
   return mean_over(truth, predicted, std::equal_to());
 }
 
+double mean_squared_error(std::span<const double> truth, std::span<const double> predicted) {
+  return mean_over(truth, predicted, [](double a, double b) { return (a - b) * (a - b); });
+}
+
 double root_mean_squared_error(std::span<const double> truth, std::span<const double> predicted) {
-  return std::sqrt(
-      mean_over(truth, predicted, [](double a, double b) { return (a - b) * (a - b); }));
+  return std::sqrt(mean_squared_error(truth, predicted));
+}
+
+double squared_correlation(std::span<const double> truth, std::span<const double> predicted) {
+  const std::array means{mean_of(truth), mean_of(predicted)};
+  const double covariance = mean_over(
+      truth, predicted, [&](double a, double b) { return (a - means[0]) * (b - means[1]); });
+  return std::pow(covariance / standard_deviation(truth) / standard_deviation(predicted), 2);
 }
 
 double r_squared(std::span<const double> truth, std::span<const double> predicted) {

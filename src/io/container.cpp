@@ -9,9 +9,6 @@
 namespace margent {
 namespace {
 
-// The first byte is not ASCII, so that a transfer as text shows at once.
-constexpr std::string_view signature = "\x89margent";
-
 /// The numbers after the signature.
 struct Header {
   std::uint64_t version;
@@ -20,7 +17,7 @@ struct Header {
 };
 
 using Checksum = std::uint64_t;
-constexpr std::size_t envelope_size = signature.size() + sizeof(Header) + sizeof(Checksum);
+constexpr std::size_t envelope_size = model_signature.size() + sizeof(Header) + sizeof(Checksum);
 
 Checksum checksum_of(std::string_view bytes) { return XXH64(bytes.data(), bytes.size(), 0); }
 
@@ -44,7 +41,7 @@ std::size_t container_size(std::string_view description, std::size_t arrays_size
 }
 
 char* begin_container(std::span<char> out, std::string_view description) {
-  char* next = std::copy(signature.begin(), signature.end(), out.data());
+  char* next = std::copy(model_signature.begin(), model_signature.end(), out.data());
   next = put(next, Header{model_format_version, description.size(),
                           out.size() - container_size(description, 0)});
   return std::copy(description.begin(), description.end(), next);
@@ -57,11 +54,11 @@ void seal_container(std::span<char> out) {
 
 Contents open_container(std::string_view bytes) {
   if (bytes.empty()) return {"the model file is empty"};
-  if (!signature.starts_with(bytes.substr(0, signature.size()))) {
+  if (!model_signature.starts_with(bytes.substr(0, model_signature.size()))) {
     return {"this is not a margent model file"};
   }
   if (bytes.size() < envelope_size) return {"the model file is cut off"};
-  const auto header = get<Header>(bytes, signature.size());
+  const auto header = get<Header>(bytes, model_signature.size());
   const std::size_t content_size = bytes.size() - envelope_size;
   const std::string_view checked = bytes.substr(0, bytes.size() - sizeof(Checksum));
 
@@ -75,7 +72,7 @@ Contents open_container(std::string_view bytes) {
       header.arrays_size != content_size - header.description_size) {
     return {"the model is not valid: its parts do not add up to its size"};
   }
-  const std::string_view content = checked.substr(signature.size() + sizeof(Header));
+  const std::string_view content = checked.substr(model_signature.size() + sizeof(Header));
   return {.description = content.substr(0, header.description_size),
           .arrays = content.substr(header.description_size)};
 }

@@ -54,6 +54,11 @@ std::optional<std::string> Model::warning() const {
   return visit([](const auto& learner) { return learner.warning(); });
 }
 
+std::optional<int> first_index_of(const Model& model) {
+  const auto note = model.notes.find(first_index_note);
+  return note == model.notes.end() ? std::nullopt : std::optional(note->second == "0" ? 0 : 1);
+}
+
 std::optional<Matrix> Model::prepare(const MatrixView& x) const {
   std::optional<Matrix> prepared;
   for (const Step& step : steps) {

@@ -4,76 +4,11 @@
 #include <functional>
 
 #include "data/feature_index.hpp"
-#include "data/validation.hpp"
 #include "margent/error.hpp"
+#include "pipeline/survey.hpp"
 
 namespace margent {
 namespace {
-
-/// Welford's running mean and sum of squared deviations, with the range.
-struct Statistics {
-  double count = 0;
-  double mean = 0;
-  double deviations = 0;
-  double lowest = HUGE_VAL;
-  double highest = -HUGE_VAL;
-
-  void add(double value, double times) {
-    const double step = value - mean;
-    count += times;
-    mean += step * (times / count);
-    deviations += times * step * (value - mean);
-    lowest = std::min(lowest, value);
-    highest = std::max(highest, value);
-  }
-
-  [[nodiscard]] double magnitude() const { return std::max(-lowest, highest); }
-  [[nodiscard]] double mean_square() const { return mean * mean + deviations / count; }
-  /// 0 if the values differ only by rounding, which scaling must not blow up.
-  [[nodiscard]] double range() const {
-    return highest - lowest > 1e-14 * magnitude() ? highest - lowest : 0;
-  }
-};
-
-/// Of the features that are not always zero.
-struct Survey {
-  std::vector<Index> features;
-  std::vector<Statistics> statistics;
-  std::vector<bool> mostly_zero;
-  double density = 0;  ///< The share of their values that are not zero.
-};
-
-Survey survey_features(const MatrixView& x, std::span<const double> weights) {
-  check_rows(x);
-  check_weights(weights, x.rows());
-  const auto weight_of = [&](Index row) { return weights.empty() ? 1 : weights[row]; };
-  std::vector<Index> present = first_indices(x.rows());
-  std::erase_if(present, [&](Index row) { return weight_of(row) == 0; });
-
-  Survey survey;
-  const Execution unwatched;
-  Executor executor(unwatched);
-  survey.features = used_features(x, present, executor);
-  survey.statistics.resize(survey.features.size());
-  const FeatureIndex slots(survey.features);
-  RowBuffer buffer;
-  double rows = 0;
-  for (const Index i : present) {
-    const Row row = x.row(i, buffer);
-    rows += weight_of(i);
-    for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
-      if (row.values[entry] != 0) {
-        survey.statistics[slots.find(row.column(entry))].add(row.values[entry], weight_of(i));
-      }
-    }
-  }
-  for (Statistics& feature : survey.statistics) {
-    survey.density += feature.count / rows / static_cast<double>(survey.features.size());
-    survey.mostly_zero.push_back(2 * feature.count < rows);
-    if (feature.count < rows) feature.add(0, rows - feature.count);
-  }
-  return survey;
-}
 
 /// Scales the survey's features at these places.
 Scaling scaling_for(const Survey& survey, Indices places, ScalingType type, std::size_t columns) {

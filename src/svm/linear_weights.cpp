@@ -13,13 +13,18 @@ namespace {
 class Adder {
  public:
   Row add_up(const Machine& machine, const MatrixView& vectors, Indices features,
-             const FeatureIndex& slots, bool shift) {
+             const FeatureIndex& slots) {
     tallies_.resize(features.size());
     touched_.clear();
     double total = 0;
+    double length = 0;
+    for (const double beta : machine.coefficients) {
+      total += beta;
+      length += std::abs(beta);
+    }
+    const bool shift = std::abs(total) <= 1e-9 * length;
     for (std::size_t i = 0; i < machine.vectors.size(); ++i) {
       add(vectors.row(machine.vectors[i], input_), machine.coefficients[i], slots, shift && i == 0);
-      total += machine.coefficients[i];
     }
     std::sort(touched_.begin(), touched_.end());
     w_.values.clear();
@@ -73,14 +78,13 @@ void for_each_linear_weights(const SvmParts& parts, Executor& executor,
   const std::vector<Index> features =
       used_features(vectors, first_indices(vectors.rows()), executor);
   const FeatureIndex slots(features);
-  const bool shift = parts.options.type != SvmType::one_class;
   double cycles = 0;
   for (const Machine& machine : parts.machines) {
     cycles += 8 * entries_of(machine, parts.support_vectors);
   }
   executor.for_each_with<Adder>(
       parts.machines.size(), executor.threads_for(cycles), [&](Adder& adder, std::size_t m) {
-        visit(m, adder.add_up(parts.machines[m], vectors, features, slots, shift));
+        visit(m, adder.add_up(parts.machines[m], vectors, features, slots));
       });
 }
 

@@ -10,6 +10,11 @@ namespace margent {
 
 constexpr std::size_t pair_count(std::size_t classes) { return classes * (classes - 1) / 2; }
 
+/// The machine of two different classes, in either order.
+constexpr std::size_t pair_number(std::size_t classes, std::size_t a, std::size_t b) {
+  return pair_count(classes) - pair_count(classes - std::min(a, b)) + (a < b ? b - a : a - b) - 1;
+}
+
 /// Calls `visit(machine, first class, second class)`.
 template <class Visit>
 void for_each_pair(std::size_t classes, Visit visit) {

@@ -8,11 +8,13 @@
 namespace {
 
 std::atomic<std::size_t> count = 0;
+std::atomic<std::size_t> bytes = 0;
 
 // posix_memalign is the one way to the heap that the library does not use. A sanitizer still sees
 // it, and `free` takes what it returns.
 void* allocate(std::size_t alignment, std::size_t size) noexcept {
   ++count;
+  bytes += size;
   void* memory = nullptr;
   const int error = posix_memalign(&memory, std::max(alignment, alignof(std::max_align_t)),
                                    std::max<std::size_t>(size, 1));
@@ -24,6 +26,7 @@ void* or_throw(void* memory) { return memory != nullptr ? memory : throw std::ba
 }  // namespace
 
 std::size_t margent::test::allocations() { return count; }
+std::size_t margent::test::allocated_bytes() { return bytes; }
 
 extern "C" void* aligned_alloc(std::size_t alignment, std::size_t size) noexcept {
   return allocate(alignment, size);

@@ -8,6 +8,9 @@ namespace margent::test {
 /// How many there have been so far, on any thread.
 std::size_t allocations();
 
+/// The bytes that they have asked for.
+std::size_t allocated_bytes();
+
 template <class Work>
 std::size_t allocations_in(Work work) {
   const std::size_t before = allocations();

@@ -12,12 +12,7 @@ namespace {
 
 LibsvmData read_text(std::string_view text, std::size_t piece = 1000,
                      const LibsvmOptions& options = {}) {
-  const ByteSource source = [&](std::span<char> buffer) {
-    const std::size_t count = text.copy(buffer.data(), std::min(piece, buffer.size()));
-    text.remove_prefix(count);
-    return count;
-  };
-  return read_libsvm(source, "data.svm", options);
+  return read_libsvm(source_of(text, piece), "data.svm", options);
 }
 
 template <class T>
@@ -45,16 +40,53 @@ TEST(LibsvmFile, IndexZeroIsTheFirstFeatureOrAnExtraOne) {
   EXPECT_EQ(copy_of(data.x.values()), (std::vector{6.0, 5.0}));
 }
 
-TEST(LibsvmFile, MutatedTextIsReadOrRefusedWithItsLine) {
-  std::mt19937 random(1);
-  for (int trial = 0; trial < 3000; ++trial) {
-    std::string text(untidy.substr(0, 1 + random() % untidy.size()));
-    for (int edit = 0; edit < 3; ++edit) {
-      text[random() % text.size()] = "0123456789:.e-+ \n#n,\xC2"[random() % 21];
-    }
-    const std::string error = error_from<DataError>([&] { return read_text(text); });
-    EXPECT_TRUE(error.starts_with("data.svm, line ") || error == "(nothing was thrown)") << error;
+TEST(LibsvmFile, PlainNumbersReadAsStrtodReadsThem) {
+  std::mt19937_64 random(1);
+  for (int trial = 0; trial < 20000; ++trial) {
+    std::string number = std::to_string(random() >> (random() % 64));
+    number.insert(random() % (number.size() + 1), ".");
+    if (trial % 2 == 0) number.insert(0, "-");
+    LibsvmLine line;
+    ASSERT_TRUE(parse_libsvm_line("1 7:" + number, line));
+    ASSERT_EQ(line.features.at(0).value, std::strtod(number.c_str(), nullptr)) << number;
   }
+}
+
+/// Enough rows for many blocks. Row i is "i 1:i", on line 2i + 1.
+std::string long_text(std::size_t rows, std::string_view line_end) {
+  std::string text;
+  for (std::size_t i = 0; i < rows; ++i) {
+    text.append(std::to_string(i))
+        .append(" 1:")
+        .append(std::to_string(i))
+        .append(line_end)
+        .append(line_end);
+  }
+  return text;
+}
+
+TEST(LibsvmFile, ThreadsKeepTheRowsInOrderAndCountTheLines) {
+  constexpr std::size_t rows = 60000;
+  for (const std::string_view line_end : {"\n", "\r\n", "\r"}) {
+    const std::string text = long_text(rows, line_end) + "1 0:1";
+    const LibsvmData data =
+        read_libsvm(source_of(text, 4099), "data.svm", {.expected_bytes = 1}, {4, {}, {}});
+    ASSERT_EQ(data.y.size(), rows + 1);
+    EXPECT_EQ(data.row_with_zero, rows);
+    for (std::size_t i = 1; i < rows; ++i) {
+      ASSERT_EQ(data.y[i], i);
+      ASSERT_EQ(data.x.values()[data.x.row_starts()[i]], i);
+      ASSERT_EQ(data.lines[i], 2 * i + 1);
+    }
+  }
+}
+
+TEST(LibsvmFile, ThreadsReportTheFirstError) {
+  const std::string text = long_text(40000, "\n") + "1 1:x\n" + long_text(20000, "y\n");
+  EXPECT_TRUE(contains(error_from<DataError>([&] {
+                         return read_libsvm(source_of(text), "data.svm", {}, {4, {}, {}});
+                       }),
+                       "line 80001: the value of feature 1 must be a number, got 'x'"));
 }
 
 Model small_model(const Sample& sample) {

@@ -53,4 +53,13 @@ class OnEachTarget : public testing::TestWithParam<std::string> {
   INSTANTIATE_TEST_SUITE_P(EachTarget, Suite, testing::ValuesIn(instruction_sets()), \
                            [](const auto& target) { return target.param; })
 
+/// Gives the text, which must outlive it, at most `piece` bytes at a time.
+inline ByteSource source_of(std::string_view text, std::size_t piece = SIZE_MAX) {
+  return [text, piece](std::span<char> buffer) mutable {
+    const std::size_t count = text.copy(buffer.data(), std::min(piece, buffer.size()));
+    text.remove_prefix(count);
+    return count;
+  };
+}
+
 }  // namespace margent::test

@@ -1,0 +1,159 @@
+// A harness for each parser. What a parser takes is also used, and written back.
+#include "fuzz.hpp"
+
+#include "io/container.hpp"
+#include "stream_input.hpp"
+#include "support.hpp"
+
+namespace margent::test {
+namespace {
+
+const std::vector<std::string> data_seeds{
+    "7 1:0.5 2:-1\n-2 1:1e-3 3:4\n7 2:2\n4 1:-1 2:1 3:1\n-2 3:2.5\n4 1:-2\n",
+    "\xEF\xBB\xBF# note\r\n+1 qid:3 3:+.5\t0:-2e0 # more\r-1.0\n\n  2 2: 1e-999 4:1e-320 "};
+const std::string kernel_seed = "1 0:1 1:4 2:1 3:1\n2 0:2 1:1 2:3 3:1\n3 0:3 1:1 2:1 3:5\n";
+
+LibsvmData samples_in(const std::string& text, const LibsvmOptions& options = {}) {
+  return read_libsvm(source_of(text, 7), "data", options);
+}
+
+const LibsvmData& few_samples() {
+  static const LibsvmData samples = samples_in(data_seeds[0]);
+  return samples;
+}
+
+std::vector<LibsvmModel> libsvm_seeds() {
+  std::vector<LibsvmModel> models;
+  for (int i = 0; i < 5; ++i) {
+    const SvmOptions options{.type = static_cast<SvmType>(i),
+                             .kernel = {static_cast<KernelType>(i % 4), {}},
+                             .probability = true};
+    models.push_back(train_libsvm(few_samples(), options).model);
+  }
+  models.back().density_marks = {-5, -4, -3, -2, -1, 1, 2, 3, 4, 5};
+  models.push_back(train_libsvm(samples_in(kernel_seed, {.precomputed = true}),
+                                {.kernel = {KernelType::precomputed, {}}})
+                       .model);
+  return models;
+}
+
+std::vector<LiblinearModel> liblinear_seeds() {
+  return {train_liblinear(few_samples(), {.solver = 0, .bias = 1}).model,
+          train_liblinear(samples_in("1 0:1\n2 2:1\n"), {.solver = 4}).model,
+          train_liblinear(few_samples(), {.solver = 11}).model,
+          train_liblinear(few_samples(), {.solver = 21}).model};
+}
+
+template <class FileModel>
+void fuzz_tool_model(const std::vector<FileModel>& models, FileModel (*parse)(std::string_view)) {
+  std::vector<std::string> seeds(models.size());
+  std::transform(models.begin(), models.end(), seeds.begin(),
+                 [](const FileModel& model) { return to_text(model); });
+  fuzz(seeds, [&](const std::string& text) {
+    const FileModel model = parse(text);
+    EXPECT_EQ(to_text(parse(to_text(model))), to_text(model));
+    EXPECT_EQ(predict_with(model, few_samples().x.view(), model.has_probabilities()).values.size(),
+              6U);
+    to_bytes(to_model(model));
+  });
+}
+
+/// Edits the description or the arrays, and gives the result a good checksum.
+std::string mutated_inside(const std::string& bytes, std::mt19937& random) {
+  const Contents contents = open_container(bytes);
+  std::string description(contents.description);
+  std::string arrays(contents.arrays);
+  if (arrays.empty() || random() % 2 == 0) {
+    description = mutated(description, random);
+  } else {
+    // Counts and offsets lie mostly near the front.
+    arrays[random() % (1 + random() % arrays.size())] =
+        "\x00\x01\x02\x05\x7F\x80\xF0\xFF"[random() % 8];
+  }
+  std::string file(container_size(description, arrays.size()), '\0');
+  std::copy(arrays.begin(), arrays.end(), begin_container(file, description));
+  seal_container(file);
+  return file;
+}
+
+TEST(Fuzz, LibsvmData) {
+  fuzz({data_seeds[0], data_seeds[1], kernel_seed}, [](const std::string& text) {
+    const LibsvmData samples = samples_in(text, {.precomputed = text.size() % 4 == 0});
+    EXPECT_EQ(samples.y.size(), samples.x.rows());
+  });
+}
+
+TEST(Fuzz, Tables) {
+  fuzz({"a,b,label\n1,2.5,cat\n\"3\",-4e2,\"d,\"\"g\"\n5,,cat\n",
+        "Report\r\n\r\nwhen;size;ok\r\n2020-01-02T03:04:05;1.234,5;yes\r\n2020-01-03;7%;no\r\n",
+        "1\t2\t0\n3\t4\t1\n", data_seeds[0]},
+       [](const std::string& text) {
+         cli::Lines lines(source_of(text));
+         cli::StreamArguments arguments;
+         arguments.common.quiet = true;
+         if (text.starts_with("Report")) arguments.table.time = "when";
+         const OnlineLearner learner(0, {.window = 4});
+         StreamNames names;
+         const auto input = cli::open_stream(lines, arguments, learner, names);
+         for (cli::StreamSample sample; input->next(sample);)
+           EXPECT_LE(sample.features.values.size(), sample.width);
+       });
+}
+
+TEST(Fuzz, RangeFiles) {
+  fuzz({"x\n-1 1\n1 -2 1\n2 -1 2\n3 0 4\n", "y\n0 1\n-2 7\nx\n0 1\n0 1 2\n3 0.5 4\n"},
+       [](const std::string& text) {
+         const Ranges ranges = parse_ranges(text);
+         EXPECT_EQ(to_text(parse_ranges(to_text(ranges))), to_text(ranges));
+         std::string scaled;
+         write_scaled(few_samples(), ranges, [&](std::string_view piece) { scaled += piece; });
+         EXPECT_EQ(std::count(scaled.begin(), scaled.end(), '\n'), 6);
+       });
+}
+
+TEST(Fuzz, LibsvmModels) { fuzz_tool_model(libsvm_seeds(), parse_libsvm_model); }
+
+TEST(Fuzz, LiblinearModels) { fuzz_tool_model(liblinear_seeds(), parse_liblinear_model); }
+
+TEST(Fuzz, ModelFiles) {
+  const MatrixView x = few_samples().x.view();
+  std::vector<std::string> seeds;
+  for (const LibsvmModel& model : libsvm_seeds()) seeds.push_back(to_bytes(to_model(model, 3)));
+  for (const LiblinearModel& model : liblinear_seeds()) seeds.push_back(to_bytes(to_model(model)));
+  Model stepped{{fit_scaling(x, ScalingType::standard), Polynomial{3, 2}}};
+  const StepwiseOptions dual{.max_iterations = 3, .form = Form::dual, .kernel = {}, .record = true};
+  stepped.linear = fit_linear({stepped.prepare(x)->view(), few_samples().y}, dual);
+  seeds.push_back(to_bytes(stepped));
+  fuzz(
+      seeds,
+      [&](const std::string& bytes) {
+        const Model model = model_from_bytes(bytes);
+        EXPECT_GE(model.predict(x).size(), x.rows());
+        EXPECT_EQ(to_bytes(model_from_bytes(to_bytes(model))), to_bytes(model));
+        if (model.svm) to_text(to_libsvm(model));
+        if (model.linear && model.steps.empty()) to_liblinear(model).validate();
+      },
+      mutated_inside);
+}
+
+TEST(Fuzz, OnlineStates) {
+  const Sample sample = blobs(12, 2, 3);
+  std::vector<std::string> seeds;
+  for (const OnlineType type : {OnlineType::svc, OnlineType::svr, OnlineType::knn}) {
+    OnlineLearner learner(2, {.type = type, .window = 8});
+    RowBuffer buffer;
+    for (std::size_t i = 0; i < sample.y.size(); ++i)
+      learner.learn(sample.x.view().row(i, buffer), sample.y[i]);
+    seeds.push_back(to_bytes(learner, {}));
+  }
+  fuzz(
+      seeds,
+      [&](const std::string& bytes) {
+        RowBuffer buffer;
+        learner_from_bytes(bytes).learner.predict(sample.x.view().row(0, buffer));
+      },
+      mutated_inside);
+}
+
+}  // namespace
+}  // namespace margent::test
