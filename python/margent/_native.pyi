@@ -71,12 +71,16 @@ class SvmParts:
 
 class Scaling:
     type: str
+    columns: int
     features: list[int]
     shifts: list[float]
     divisors: list[float]
 
 class Polynomial:
+    columns: int
     degree: int
+    interactions_only: bool
+    constant: bool
     def __init__(
         self, columns: int, degree: int, interactions: bool, constant: bool, /
     ) -> None: ...
@@ -110,10 +114,13 @@ class LinearOutput:
 class LinearParts:
     name: str
     method: Any
+    features: int
+    training_rows: int
     outputs: list[LinearOutput]
     visits: int
     rank: int | None
     weights: _Matrix
+    vectors: _Matrix
     factor: _Matrix
 
 class Separation:
@@ -279,6 +286,9 @@ def classify(model: Model, x: Any, threads: int, /) -> NDArray[np.int64]: ...
 def certified_radii(model: Model, x: Any, threads: int, /) -> _Floats: ...
 def lipschitz_constant(model: Model, /) -> float: ...
 def with_weights(model: Model, weights: Any, biases: Any, /) -> Model: ...
+def linear_model_of(
+    method: _Method, weights: _Floats, features: int, biases: list[float], classes: list[float], /
+) -> Model: ...
 def minimize(
     value: Any,
     gradient: Any,

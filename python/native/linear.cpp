@@ -69,10 +69,13 @@ void bind_linear_results(nb::module_& module) {
   nb::class_<LinearParts>(module, "LinearParts")
       .def_prop_ro("name", [](const LinearParts& parts) { return name_of(parts.method); })
       .def_ro("method", &LinearParts::method)
+      .def_ro("features", &LinearParts::features)
+      .def_ro("training_rows", &LinearParts::training_rows)
       .def_ro("outputs", &LinearParts::outputs)
       .def_ro("visits", &LinearParts::visits)
       .def_ro("rank", &LinearParts::rank)
       .def_prop_ro("weights", &borrowed<&LinearParts::weights, LinearParts>)
+      .def_prop_ro("vectors", &borrowed<&LinearParts::vectors, LinearParts>)
       .def_prop_ro("factor", &borrowed<&LinearParts::factor, LinearParts>);
   nb::class_<Separation>(module, "Separation")
       .def_ro("first", &Separation::first)
@@ -173,9 +176,24 @@ void bind_linear_uses(nb::module_& module) {
     model.linear = LinearModel(std::move(parts));
     return model;
   });
+  module.def("linear_model_of", [](const LinearMethod& method, const Vector& weights,
+                                   std::size_t features, const std::vector<double>& biases,
+                                   const std::vector<double>& classes) {
+    LinearParts parts;
+    parts.method = method;
+    parts.features = features;
+    parts.classes = classes;
+    parts.weights =
+        Matrix::dense({weights.data(), weights.data() + weights.size()}, biases.size(), features);
+    for (const double bias : biases) parts.outputs.emplace_back().bias = bias;
+    return Model{.linear = LinearModel(std::move(parts))};
+  });
   nb::class_<Polynomial>(module, "Polynomial")
       .def(nb::init<std::size_t, std::size_t, bool, bool>())
+      .def_ro("columns", &Polynomial::columns)
       .def_ro("degree", &Polynomial::degree)
+      .def_ro("interactions_only", &Polynomial::interactions_only)
+      .def_ro("constant", &Polynomial::constant)
       .def("terms", &Polynomial::terms)
       .def("factors", [](const Polynomial& polynomial) { return to_array(polynomial.factors()); })
       .def("apply", [](const Polynomial& polynomial, nb::handle x) {

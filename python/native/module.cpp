@@ -112,6 +112,7 @@ void bind_model(nb::module_& module) {
   using Released = nb::call_guard<nb::gil_scoped_release>;
   nb::class_<Scaling>(module, "Scaling")
       .def_prop_ro("type", [](const Scaling& scaling) { return name_of(scaling.type); })
+      .def_ro("columns", &Scaling::columns)
       .def_ro("features", &Scaling::features)
       .def_ro("shifts", &Scaling::shifts)
       .def_ro("divisors", &Scaling::divisors);
