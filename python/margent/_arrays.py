@@ -72,6 +72,21 @@ def logarithms(probabilities: Floats) -> Floats:
     return result
 
 
+def count_rows(X: Samples) -> int:
+    """X may also be a sequence of anything, for a kernel function."""
+    return int(X.shape[0] if hasattr(X, "shape") else len(X))
+
+
+def as_dense(matrix: Any) -> Any:
+    return matrix.toarray() if scipy.sparse.issparse(matrix) else matrix
+
+
+def read_only(matrix: Samples) -> Samples:
+    """For a copy, so that a change to it fails, and does not go unnoticed."""
+    (matrix.data if scipy.sparse.issparse(matrix) else matrix).flags.writeable = False
+    return matrix
+
+
 def from_native(matrix: tuple[Floats, Any, Any, tuple[int, int]]) -> Samples:
     values, indices, row_starts, shape = matrix
     if indices is None:

@@ -24,6 +24,9 @@ from ._times import Date, as_date, as_dates, is_calendar_duration
 if TYPE_CHECKING:
     from typing_extensions import Self
 
+#: A check of the gap costs about as much as an easy update.
+_SAMPLES_PER_CHECK = 32
+
 
 class Batch(NamedTuple):
     """Rows that have passed every check, as the library takes them."""
@@ -105,6 +108,8 @@ class BaseOnline(OnlineAttributes, RiverProtocol, Estimator):
         self._check_parameters(stream)
         sample_id = self._learn(stream, stream.read(x), y, None if t is None else as_date(t))
         self._stream = stream
+        if not sample_id % _SAMPLES_PER_CHECK:
+            self._check_optimum()
         return sample_id
 
     def predict_one(self, x: Sample) -> Any:
@@ -177,12 +182,14 @@ class BaseOnline(OnlineAttributes, RiverProtocol, Estimator):
         stream, batch = self._prepare(X, y, t, afresh=True)
         stream.learner.learn_rows(*batch)
         self._stream = stream
+        self._check_optimum()
         return self
 
     def partial_fit(self, X: Samples, y: Any, *, t: Any = None) -> Self:
         """Learns the rows in order, with the dates `t`. If any is bad, none is learned."""
         self._stream, batch = self._prepare(X, y, t, afresh=False)
         self._stream.learner.learn_rows(*batch)
+        self._check_optimum()
         return self
 
     def predict(self, X: Samples) -> NDArray[Any]:

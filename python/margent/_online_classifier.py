@@ -49,6 +49,7 @@ class OnlineClassifier(ClassifierMixin, BaseOnline):
         stream.learner.learn_rows(*batch)
         for code in declared:
             stream.learner.declare_class(code)
+        self._check_optimum()
         return self
 
     @property

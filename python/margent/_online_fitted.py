@@ -1,13 +1,13 @@
 """What can be read from an online estimator. Each attribute is current when it is asked for."""
 
+import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
-import scipy.sparse
 from numpy.typing import NDArray
-from sklearn.exceptions import NotFittedError
+from sklearn.exceptions import ConvergenceWarning, NotFittedError
 
-from ._arrays import Floats, Samples, from_native
+from ._arrays import Floats, Samples, as_dense, from_native
 from ._stream import Stream
 
 
@@ -28,8 +28,7 @@ class Scaling(NamedTuple):
 
     def transform(self, X: Samples) -> Floats:
         """X as the kernel sees it, dense."""
-        dense = X.toarray() if scipy.sparse.issparse(X) else np.asarray(X)
-        scaled: Floats = (dense - self.shifts) / self.divisors
+        scaled: Floats = (np.asarray(as_dense(X)) - self.shifts) / self.divisors
         return scaled
 
 
@@ -45,6 +44,9 @@ class OnlineAttributes:
             name = type(self).__name__
             raise NotFittedError(f"This {name} is not fitted yet. Call 'learn_one' or 'fit' first.")
         return self._stream
+
+    def _check_optimum(self) -> None:
+        """Warns if learning has fallen short of what the parameters ask."""
 
     def _decode(self, values: Floats) -> NDArray[Any]:
         """Targets or labels, from the library's numbers."""
@@ -106,6 +108,19 @@ class OnlineAttributes:
 
 
 class SVMAttributes(OnlineAttributes):
+    tol: float
+
+    def _check_optimum(self) -> None:
+        learner = self._started.learner
+        if learner.gap > self.tol and learner.status.backlog == 0:
+            # The text holds no figure, so that Python shows it once.
+            warnings.warn(
+                "kkt_gap_ is above tol: rounding error is too large at this feature scale. Scale "
+                "the features, lower C, or raise tol",
+                ConvergenceWarning,
+                stacklevel=3,
+            )
+
     @property
     def kkt_gap_(self) -> float:
         """The worst optimality gap over all class pairs. While there is a backlog, a bound."""

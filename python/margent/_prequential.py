@@ -57,6 +57,7 @@ def prequential(
     stream, batch = model._prepare(X, y, t, afresh=False)
     model._stream = stream
     values, figures = stream.learner.prequential(*batch, rows_late)
+    model._check_optimum()
     silent = np.isnan(values)
     predictions = np.ma.array(model._decode(np.where(silent, batch.y.min(), values)), mask=silent)
     scores = ("accuracy",) if is_classifier(model) else ("rmse", "mae")
