@@ -22,7 +22,7 @@ from .linear_model import (
     regularization_path,
 )
 from .online import AdaptiveSVC, OnlineKNN, OnlineSVC, OnlineSVR
-from .svm import SVC, SVR, LinearSVC, LinearSVR, NuSVC, NuSVR, OneClassSVM
+from .svm import SVC, SVR, LinearSVC, LinearSVR, NuSVC, NuSVR, OneClassSVM, l1_min_c
 
 __version__: str = _native.version()
 
@@ -55,6 +55,7 @@ __all__ = [
     "SingleLayerClassifier",
     "default_threads",
     "instruction_sets",
+    "l1_min_c",
     "linear_model",
     "load",
     "minimize",

@@ -6,13 +6,15 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 import numpy as np
+import scipy.sparse
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arrays import Samples, as_samples, as_weights
+from ._arrays import Samples, as_samples, as_weights, count_rows
 from ._fitted import FittedAttributes
 from ._model import Targets
 from ._parameters import flag, threads_for, to_options
+from ._phrases import add_phrase, kernel_limit, with_phrase
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -30,6 +32,11 @@ class BaseSVM(FittedAttributes):
     verbose: bool | int
     warm_start: bool
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = not tags.input_tags.pairwise
+        return tags
+
     def _targets(self, y: Any, options: _native.SvmOptions) -> Targets:
         """Checks y, and sets the options that depend on it."""
         return Targets(None)
@@ -46,23 +53,38 @@ class BaseSVM(FittedAttributes):
         sample_weight : array of shape (n_samples,), optional
             Weight 5 acts as five copies of the row, and weight 0 as none.
         """
+        if self.kernel == "precomputed" and scipy.sparse.issparse(X):
+            raise TypeError("Sparse precomputed kernels are not supported; pass X.toarray()")
         samples = self._kernel_values(X, X) if callable(self.kernel) else as_samples(X, self)
         options = to_options(self._svm_type, vars(self), samples.shape[1])
         targets = self._targets(y, options)
-        model = _native.fit_svm(
-            samples,
-            targets.values,
-            as_weights(sample_weight, samples.shape[0]),
-            targets.names,
-            options,
-            threads_for(self.n_jobs),
-            self._watcher(),
-            vars(self).get("_model") if flag("warm_start", self.warm_start) else None,
-        )
+        weights = as_weights(sample_weight, samples.shape[0])
+        threads = threads_for(self.n_jobs)
+        earlier = vars(self).get("_model") if flag("warm_start", self.warm_start) else None
+        try:
+            model = _native.fit_svm(
+                samples,
+                targets.values,
+                weights,
+                targets.names,
+                options,
+                threads,
+                self._watcher(),
+                earlier,
+            )
+        except ValueError as error:
+            add_phrase(error, weights)
+            raise
         self._accept(model, X, targets)
         self._keep(X if callable(self.kernel) else None)
         self._report_fit()
         return self
+
+    def _warning(self) -> str | None:
+        warning = super()._warning()
+        if warning is None or self.stop_reason_ != "iteration_limit":
+            return warning
+        return with_phrase(warning, kernel_limit(self._model.parts.options.max_iterations))
 
     def _keep(self, training_samples: Samples = None) -> None:
         self._training_samples = training_samples
@@ -72,7 +94,13 @@ class BaseSVM(FittedAttributes):
     def _kernel_values(self, X: Samples, training_samples: Samples) -> Samples:
         if not callable(self.kernel):
             raise ValueError("kernel was a function when this model was fitted; fit it again")
-        return as_samples(self.kernel(X, training_samples), self)
+        values = as_samples(self.kernel(X, training_samples), self)
+        shape = count_rows(X), count_rows(training_samples)
+        if values.shape != shape:
+            raise ValueError(
+                f"the kernel function must return the shape {shape}, got {values.shape}"
+            )
+        return values
 
     def _samples(self, X: Samples) -> Samples:
         if self._training_samples is None:

@@ -30,6 +30,7 @@ class BaseSVC(ClassifierMixin, BaseSVM):
 
     def _targets(self, y: Any, options: _native.SvmOptions) -> Targets:
         self._check_shape()
+        flag("break_ties", self.break_ties)
         targets = encode_labels(as_column(y, self))
         set_class_weights(options, self.class_weight, targets)
         return targets

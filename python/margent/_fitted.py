@@ -6,7 +6,7 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
 
-from ._arrays import Floats, Samples, from_native
+from ._arrays import Floats, Samples, as_dense, from_native, read_only
 from ._model import ModelEstimator
 
 
@@ -19,7 +19,7 @@ class FittedAttributes(ModelEstimator):
     def _like_training_data(self, matrix: Samples) -> Samples:
         if self._fitted.parts.support_vectors[1] is not None:
             return scipy.sparse.csr_matrix(matrix)
-        return matrix.toarray() if scipy.sparse.issparse(matrix) else matrix
+        return as_dense(matrix)
 
     @property
     def _gamma(self) -> float | None:
@@ -88,4 +88,5 @@ class FittedAttributes(ModelEstimator):
         """w for each class pair. Only the linear kernel has one."""
         if self._fitted.parts.options.kernel.type != "linear":
             raise AttributeError("coef_ is only available when using a linear kernel")
-        return self._like_training_data(self._sign * from_native(self._fitted.linear_weights))
+        weights = self._sign * from_native(self._fitted.linear_weights)
+        return read_only(self._like_training_data(weights))

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
-import scipy.sparse
 from numpy.typing import ArrayLike, NDArray
+from sklearn.utils.metadata_routing import UNUSED
 from sklearn.utils.validation import check_is_fitted
 
 from . import _native
@@ -16,6 +16,7 @@ from ._linear_base import Convex, LinearRegressor
 from ._linear_parameters import choice
 from ._model import Targets
 from ._parameters import Seed, integer, number
+from ._paths import regularization_path
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -57,7 +58,7 @@ class LinearRegression(LinearRegressor, Convex):
         if not np.size(vars(self).get("_factor", ())):
             raise AttributeError("singular_ is only available after a fit that factorised X")
         values: Floats = np.linalg.svd(self._factor, compute_uv=False)
-        return values[: self._samples_seen]
+        return values[: min(self._samples_seen, self.n_features_in_)]
 
 
 @documented_linear
@@ -114,6 +115,48 @@ class Ridge(LinearRegressor, Convex):
 
 
 class _Sparse(LinearRegressor, Convex):
+    __metadata_request__fit: ClassVar = {"check_input": UNUSED}
+
+    @staticmethod
+    def path(
+        X: Samples,
+        y: Any,
+        *,
+        l1_ratio: float = 0.5,
+        eps: float = 1e-3,
+        n_alphas: int = 100,
+        alphas: int | ArrayLike | None = None,
+        precompute: Any = "auto",
+        Xy: Any = None,
+        copy_X: bool = True,
+        coef_init: Any = None,
+        verbose: bool | int = False,
+        return_n_iter: bool = False,
+        positive: bool = False,
+        check_input: bool = True,
+        **params: Any,
+    ) -> tuple[Any, ...]:
+        """scikit-learn's `enet_path`, for one target: the elastic net's path, with no intercept.
+
+        As there, `Lasso.path` is the same function, and needs `l1_ratio=1`. `precompute`, `Xy`,
+        `copy_X`, `coef_init` and `check_input` are hints. `params` are `sample_weight` and those
+        of `ElasticNet`.
+
+        Returns the falling alphas, the weights with a column for each, the duality gaps and, with
+        `return_n_iter`, the Newton steps.
+        """
+        if np.ndim(y) > 1:
+            raise ValueError(f"y must have one dimension, got the shape {np.shape(y)}")
+        weights = params.pop("sample_weight", None)
+        net = ElasticNet(l1_ratio=l1_ratio, fit_intercept=False, positive=positive, **params)
+        alphas = n_alphas if alphas is None else alphas
+        alphas = np.sort(alphas)[::-1] if np.ndim(alphas) else alphas
+        path = regularization_path(net, X, y, alphas, eps=eps, sample_weight=weights)
+        for fitted in path.estimators if verbose else []:
+            fitted._print_summary()
+        results = path.alphas, path.coefs.T, np.array([one.dual_gap_ for one in path.estimators])
+        return (*results, [one.n_iter_ for one in path.estimators]) if return_n_iter else results
+
     def fit(
         self, X: Samples, y: Any, sample_weight: ArrayLike | None = None, check_input: bool = True
     ) -> Self:
@@ -127,7 +170,7 @@ class _Sparse(LinearRegressor, Convex):
 
     @property
     def sparse_coef_(self) -> Any:
-        return scipy.sparse.csr_matrix(self._weights())
+        return self._sparse_weights()
 
     @property
     def dual_gap_(self) -> Any:
@@ -141,6 +184,7 @@ class Lasso(_Sparse):
     """Minimises the mean of ½ (y - w·x - b)², plus alpha ‖w‖₁."""
 
     _name = "lasso"
+    l1_ratio = 1.0
 
     def __init__(
         self,

@@ -5,16 +5,16 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
-import scipy.sparse
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils import check_array
 
 from . import _native
-from ._arrays import Floats, Samples, as_column, as_samples, as_weights, from_native
+from ._arrays import Floats, Samples, as_column, as_samples, as_weights
 from ._classes import class_weight_of, encode_labels, set_class_weights
+from ._coefficients import Coefficients, SparseCoefficients
 from ._linear_parameters import from_method, to_method
-from ._model import ModelEstimator, Targets
+from ._model import Targets
 from ._parameters import flag, threads_for
 
 if TYPE_CHECKING:
@@ -25,13 +25,11 @@ def _flat(values: ArrayLike | None) -> Floats | None:
     return None if values is None else np.ascontiguousarray(values, dtype=np.float64).ravel()
 
 
-class BaseLinear(ModelEstimator):
+class BaseLinear(Coefficients):
     #: The model's name on the command line.
     _name: ClassVar[str]
     #: The parameters that `_translate` turns into options itself.
     _translated: ClassVar[tuple[str, ...]] = ()
-    #: Whether there is one output, which is shown without an axis for it.
-    _flat_output = False
 
     def _translate(self, options: Any) -> None:
         """Sets the options that are not simply a parameter."""
@@ -46,7 +44,11 @@ class BaseLinear(ModelEstimator):
         raise NotImplementedError
 
     def _method(self, features: int) -> Any:
-        plain = {name: value for name, value in vars(self).items() if name not in self._translated}
+        plain = {
+            name: value
+            for name, value in vars(self).items()
+            if name[0] != "_" and name[-1] != "_" and name not in self._translated
+        }
         options = to_method(self._name, plain, features)
         self._translate(options)
         return options
@@ -58,6 +60,10 @@ class BaseLinear(ModelEstimator):
             raise ValueError(f"X has {rows} rows, and y has {targets.values.shape[-1]}")
         count = targets.values.size // rows
         return _native.Answers(targets.values.ravel(), as_weights(sample_weight, rows), count)
+
+    def _earlier(self) -> _native.Model | None:
+        """The model that a warm start or `partial_fit` goes on from."""
+        return self._fitted if self.__sklearn_is_fitted__() else None
 
     def _fit(
         self,
@@ -81,7 +87,7 @@ class BaseLinear(ModelEstimator):
             self._watcher(),
             _flat(coef),
             _flat(intercept),
-            vars(self).get("_model") if warm and coef is None and intercept is None else None,
+            self._earlier() if warm and coef is None and intercept is None else None,
         )
         self._accept(model, X, targets)
         self._report_fit(stacklevel=4)
@@ -99,52 +105,6 @@ class BaseLinear(ModelEstimator):
             Weight 5 acts as five copies of the row, and weight 0 as none.
         """
         return self._fit(X, y, sample_weight)
-
-    @property
-    def _parts(self) -> _native.LinearParts:
-        parts = self._fitted.linear
-        assert parts is not None
-        return parts
-
-    def _shaped(self, by_output: Any) -> Any:
-        return by_output[0] if self._flat_output else by_output
-
-    def _each(self, field: str) -> NDArray[Any]:
-        return np.array([getattr(output, field) for output in self._parts.outputs])
-
-    def _weights(self) -> Floats:
-        weights = from_native(self._parts.weights)
-        dense: Floats = weights.toarray() if scipy.sparse.issparse(weights) else weights
-        return dense
-
-    def _replace(self, name: str, weights: Any, biases: Any) -> None:
-        given = weights if name == "coef_" else biases
-        if np.size(given) != np.size(getattr(self, name)):
-            raise ValueError(f"{name} must have shape {np.shape(getattr(self, name))}")
-        self._model = _native.with_weights(self._fitted, _flat(weights), _flat(biases))
-
-    @property
-    def coef_(self) -> Floats:
-        """The weights, with a row for each output. The array is read-only, but can be replaced."""
-        if (
-            getattr(self._parts.method, "kernel", None)
-            and self._parts.method.kernel.type != "linear"
-        ):
-            raise AttributeError("coef_ is only available when using a linear kernel")
-        weights: Floats = self._shaped(self._weights())
-        return weights
-
-    @coef_.setter
-    def coef_(self, value: ArrayLike) -> None:
-        self._replace("coef_", value, self._each("bias"))
-
-    @property
-    def intercept_(self) -> Any:
-        return self._shaped(self._each("bias"))
-
-    @intercept_.setter
-    def intercept_(self, value: ArrayLike) -> None:
-        self._replace("intercept_", self._weights(), value)
 
     @property
     def n_iter_(self) -> Any:
@@ -172,7 +132,8 @@ class BaseLinear(ModelEstimator):
             for name, value in self.get_params().items()
             if isinstance(value, plain) and name not in ("n_jobs", "verbose")
         }
-        return {"parameters": parameters, "flat": self._flat_output}
+        shapes = {"flat": self._flat_output, "intercept_axis": self._intercept_has_axis}
+        return {"parameters": parameters} | shapes
 
 
 class Convex(BaseLinear):
@@ -189,7 +150,7 @@ class Convex(BaseLinear):
         return self._shaped(self._each("alpha"))
 
 
-class LinearClassifier(ClassifierMixin, BaseLinear):
+class LinearClassifier(ClassifierMixin, SparseCoefficients, BaseLinear):
     class_weight: Any
 
     def _targets(self, y: Any, options: Any) -> Targets:
@@ -237,10 +198,12 @@ class LinearRegressor(RegressorMixin, BaseLinear):
         # In scikit-learn, only the unpenalised model keeps the axis of a single column.
         squeezed = self._name != "least-squares" and len(targets.values) == 1
         self._flat_output = targets.values.ndim == 1 or squeezed
+        self._intercept_has_axis = targets.values.ndim == 2 or type(self)._intercept_has_axis
 
     def _adopt(self, model: _native.Model, note: dict[str, Any]) -> None:
         super()._adopt(model, note)
         self._flat_output = note.get("flat", len(self._parts.outputs) == 1)
+        self._intercept_has_axis |= note.get("intercept_axis", False)
 
     def predict(self, X: Samples) -> Floats:
         """w·x + b for each row."""

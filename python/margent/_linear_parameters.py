@@ -53,6 +53,8 @@ def to_method(model: str, parameters: Mapping[str, Any], features: int) -> Any:
             setattr(options, _COUNTS[name], integer(name, value, 1, 2**63 - 1))
         elif name in _HINTS:
             choice(name, value, _HINTS[name])
+        elif name == "precompute" and not isinstance(value, np.ndarray):
+            choice(name, value, ("auto", True, False))
         elif name == "penalty":
             options.penalty = penalty_named(value)
         elif name == "random_state":

@@ -6,10 +6,23 @@ from ._docs import documented_linear
 from ._linear_base import Convex, LinearClassifier, LinearRegressor
 from ._linear_parameters import choice
 from ._parameters import ClassWeight, Seed
+from ._phrases import LINEAR_LIMIT, with_phrase
+
+
+class _LinearSVM(Convex):
+    max_iter: int
+
+    def _warning(self) -> str | None:
+        warning = super()._warning()
+        # scikit-learn warns of every fit that takes all its steps.
+        if self._model.summary.iterations < self.max_iter:
+            return warning
+        cause = warning or f"the fit met tol, but took all of max_iter={self.max_iter} steps"
+        return with_phrase(cause, LINEAR_LIMIT)
 
 
 @documented_linear
-class LinearSVC(LinearClassifier, Convex):
+class LinearSVC(LinearClassifier, _LinearSVM):
     """Linear support vector classification: minimises C × Σ loss + the penalty."""
 
     _name = "linear-svc"
@@ -51,10 +64,11 @@ class LinearSVC(LinearClassifier, Convex):
 
 
 @documented_linear
-class LinearSVR(LinearRegressor, Convex):
+class LinearSVR(LinearRegressor, _LinearSVM):
     """Linear support vector regression: minimises C × Σ loss + the penalty."""
 
     _name = "linear-svr"
+    _intercept_has_axis = True
     _translated = ("loss",)
     loss: str
 
@@ -81,11 +95,3 @@ class LinearSVR(LinearRegressor, Convex):
     def _translate(self, options: Any) -> None:
         losses = ("epsilon_insensitive", "squared_epsilon_insensitive")
         options.loss = choice("loss", self.loss, losses)
-
-    @property
-    def intercept_(self) -> Any:
-        return self._each("bias")
-
-    @intercept_.setter
-    def intercept_(self, value: Any) -> None:
-        self._replace("intercept_", self._weights(), value)

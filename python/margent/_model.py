@@ -7,6 +7,7 @@ import os
 import sys
 import warnings
 from collections.abc import Callable
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -74,7 +75,10 @@ class ModelEstimator(Estimator):
         return self._fitted.steps
 
     def _watcher(self) -> _ProgressPrinter | None:
-        return _ProgressPrinter() if vars(self).get("verbose") else None
+        verbose = vars(self).get("verbose")
+        if verbose and not isinstance(verbose, Integral | np.bool_):
+            raise ValueError(f"verbose must be True, False or an integer, got {verbose!r}")
+        return _ProgressPrinter() if verbose else None
 
     def _accept(self, model: _native.Model, X: Samples, targets: Targets) -> None:
         """Becomes fitted, with a model of X."""
@@ -88,15 +92,22 @@ class ModelEstimator(Estimator):
         if targets.classes is not None:
             self.classes_ = targets.classes
 
+    def _warning(self) -> str | None:
+        """Why the fit stopped short, if it did."""
+        return self._model.warning
+
+    def _print_summary(self) -> None:
+        summary = self._model.summary
+        print(
+            f"[margent] {summary.reason} in {summary.seconds:.3g} s: {summary.iterations} "
+            f"steps, objective {summary.objective:.8g}, gap {summary.gap:.3g}",
+            file=sys.stderr,
+        )
+
     def _report_fit(self, stacklevel: int = 3) -> None:
         if vars(self).get("verbose"):
-            summary = self._model.summary
-            print(
-                f"[margent] {summary.reason} in {summary.seconds:.3g} s: {summary.iterations} "
-                f"steps, objective {summary.objective:.8g}, gap {summary.gap:.3g}",
-                file=sys.stderr,
-            )
-        if (warning := self._model.warning) is not None:
+            self._print_summary()
+        if (warning := self._warning()) is not None:
             warnings.warn(warning, ConvergenceWarning, stacklevel=stacklevel)
 
     def _samples(self, X: Samples) -> Samples:

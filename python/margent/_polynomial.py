@@ -79,9 +79,9 @@ class PolynomialFeatures(TransformerMixin, Estimator):
         check_is_fitted(self)
         samples = as_samples(X, self)
         validate_data(self, X, reset=False, skip_check_array=True)
-        products = from_native(_native.Polynomial(*self._shape).apply(samples))
-        products = products if self._kept.all() else products[:, self._kept]
-        return np.asarray(products, order=self.order) if type(products) is np.ndarray else products
+        terms = from_native(_native.Polynomial(*self._shape).apply(samples))
+        terms = terms if self._kept.all() else terms[:, self._kept]
+        return np.asarray(terms, order=self.order) if type(terms) is np.ndarray else terms
 
     @property
     def powers_(self) -> NDArray[np.int64]:

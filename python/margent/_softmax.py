@@ -1,5 +1,6 @@
 """The linear classifiers that can give probabilities."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -77,6 +78,14 @@ class LogisticRegression(_Probable, Convex):
             options.penalty = "none"
         else:
             options.c = float(self.C)
+        if options.l1_ratio != 0 and self.penalty not in ("deprecated", "elasticnet", by_ratio):
+            self._warn_of_overridden("l1_ratio")
+        if self.penalty is None and self.C not in (1, np.inf):
+            self._warn_of_overridden("C")
+
+    def _warn_of_overridden(self, name: str) -> None:
+        value = getattr(self, name)
+        warnings.warn(f"{name}={value} has no effect with penalty={self.penalty!r}", stacklevel=6)
 
     @classmethod
     def _parameters_for(cls, options: Any) -> dict[str, Any]:

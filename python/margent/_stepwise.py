@@ -49,7 +49,7 @@ class _Stepwise(BaseLinear):
         return self._fit(X, y, sample_weight, coef_init, intercept_init)
 
     def _continue(self, X: Samples, y: Any, sample_weight: Any, classes: Any = None) -> Self:
-        earlier = vars(self).get("_model")
+        earlier = self._earlier()
         samples = as_samples(X, self) if earlier is None else self._samples(X)
         options = self._method(samples.shape[1])
         targets, codes = self._batch_targets(y, classes, options)
@@ -58,7 +58,7 @@ class _Stepwise(BaseLinear):
         model = _native.continue_linear(earlier, samples, answers, options, codes, threads)
         if earlier is None:
             self._accept(model, X, targets)
-        self._model = model
+        self._model, self._lent = model, None
         return self
 
     def _batch_targets(self, y: Any, classes: Any, options: Any) -> tuple[Targets, Floats | None]:
@@ -203,8 +203,9 @@ class Perceptron(_Perceptron):
         self._store_parameters(locals())
 
     def _translate(self, options: Any) -> None:
+        share = number("validation_fraction", self.validation_fraction)
         if flag("early_stopping", self.early_stopping):
-            options.validation_share = number("validation_fraction", self.validation_fraction)
+            options.validation_share = share
 
     @classmethod
     def _parameters_for(cls, options: Any) -> dict[str, Any]:

@@ -14,8 +14,9 @@ from ._classifier import BaseSVC
 from ._docs import documented
 from ._linear_svm import LinearSVC, LinearSVR
 from ._model import Targets
+from ._paths import l1_min_c
 
-__all__ = ["SVC", "SVR", "LinearSVC", "LinearSVR", "NuSVC", "NuSVR", "OneClassSVM"]
+__all__ = ["SVC", "SVR", "LinearSVC", "LinearSVR", "NuSVC", "NuSVR", "OneClassSVM", "l1_min_c"]
 
 
 class _BaseSVR(RegressorMixin, BaseSVM):
