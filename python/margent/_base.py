@@ -11,9 +11,10 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._arrays import Samples, as_samples, as_weights, count_rows
+from ._export import Expansion, attributes_of, kernel_machine
 from ._fitted import FittedAttributes
 from ._model import Targets
-from ._parameters import flag, threads_for, to_options
+from ._parameters import flag, kernel_parameters, threads_for, to_options
 from ._phrases import add_phrase, kernel_limit, with_phrase
 
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ _NOTED = ("decision_function_shape", "break_ties", "warm_start")
 
 class BaseSVM(FittedAttributes):
     _svm_type: ClassVar[str]
+    #: scikit-learn's class of the same name.
+    _counterpart: ClassVar[type]
     kernel: Kernel
     gamma: float | str
     verbose: bool | int
@@ -106,6 +109,26 @@ class BaseSVM(FittedAttributes):
         if self._training_samples is None:
             return super()._samples(X)
         return self._kernel_values(X, self._training_samples)
+
+    def _exported(self, **attributes: Any) -> Any:
+        options = self._fitted.parts.options
+        parameters = self.get_params(deep=False) | kernel_parameters(options.kernel)
+        parameters |= self._gamma_rule | {"probability": options.probability}
+        attributes |= attributes_of(self, ["n_iter_", "fit_status_", "offset_"])
+        if self._training_samples is not None:
+            parameters["kernel"] = self.kernel
+            attributes["_BaseLibSVM__Xfit"] = self._training_samples
+            attributes |= attributes_of(self, ["n_features_in_"])
+        expansion = Expansion(
+            self.support_vectors_,
+            self.support_,
+            self.n_support_,
+            self.dual_coef_,
+            self.intercept_,
+            self._gamma,
+            self.shape_fit_,
+        )
+        return kernel_machine(self._counterpart, parameters, expansion, **attributes)
 
     def _note(self) -> dict[str, Any]:
         if self._training_samples is not None:

@@ -15,6 +15,8 @@ from ._classes import class_weight_of, encode_labels, set_class_weights
 from ._model import Targets
 from ._parameters import ClassWeight, flag, wants_probability
 
+_CERTAIN_LOG_ODDS = 40.0
+
 
 def _has_probabilities(estimator: "BaseSVC") -> bool:
     if not wants_probability(estimator.probability):
@@ -45,6 +47,15 @@ class BaseSVC(ClassifierMixin, BaseSVM):
         parts = model.parts
         factors = parts.class_factors
         self.class_weight = class_weight_of(parts.options, parts.classes, self.classes_, factors)
+
+    def _exported(self, **attributes: Any) -> Any:
+        parts = self._fitted.parts
+        offsets = self.probB_
+        for i, machine in enumerate(parts.machines[: len(offsets)]):
+            if machine.calibration is None:  # One of its classes has no weight, and surely loses.
+                offsets[i] = np.copysign(_CERTAIN_LOG_ODDS, machine.bias)
+        attributes |= {"classes_": self.classes_, "class_weight_": self.class_weight_}
+        return super()._exported(_probA=self.probA_, _probB=offsets, **attributes)
 
     def predict(self, X: Samples) -> NDArray[Any]:
         """The class with the most votes, for each row. It does not depend on `probability`."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
+import sklearn.linear_model
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils.metadata_routing import UNUSED
 from sklearn.utils.validation import check_is_fitted
@@ -27,6 +28,7 @@ class LinearRegression(LinearRegressor, Convex):
     """Least squares. Where columns are dependent, it gives the shortest weights that fit best."""
 
     _name = "least-squares"
+    _counterpart = sklearn.linear_model.LinearRegression
 
     def __init__(
         self,
@@ -66,6 +68,7 @@ class Ridge(LinearRegressor, Convex):
     """Minimises ‖y - Xw - b‖² + alpha ‖w‖². `objective_` is half of that."""
 
     _name = "ridge"
+    _counterpart = sklearn.linear_model.Ridge
     _translated = ("alpha", "max_iter")
     _SOLVERS = ("auto", "svd", "cholesky", "lsqr", "sparse_cg", "sag", "saga", "lbfgs")
     alpha: Any
@@ -184,6 +187,7 @@ class Lasso(_Sparse):
     """Minimises the mean of ½ (y - w·x - b)², plus alpha ‖w‖₁."""
 
     _name = "lasso"
+    _counterpart = sklearn.linear_model.Lasso
     l1_ratio = 1.0
 
     def __init__(
@@ -210,6 +214,7 @@ class ElasticNet(_Sparse):
     """Minimises the mean of ½ (y - w·x - b)², plus alpha times a mix of ‖w‖₁ and ½ ‖w‖²."""
 
     _name = "elastic-net"
+    _counterpart = sklearn.linear_model.ElasticNet
 
     def __init__(
         self,
@@ -243,6 +248,7 @@ class BestSubset(LinearRegressor):
     """
 
     _name = "best-subset"
+    _counterpart = sklearn.linear_model.LinearRegression
     _translated = ("alpha", "bound")
     alpha: float | None
     bound: int | None

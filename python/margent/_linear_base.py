@@ -10,9 +10,10 @@ from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils import check_array
 
 from . import _native
-from ._arrays import Floats, Samples, as_column, as_samples, as_weights
+from ._arrays import Floats, Samples, as_column, as_dense, as_samples, as_weights
 from ._classes import class_weight_of, encode_labels, set_class_weights
 from ._coefficients import Coefficients, SparseCoefficients
+from ._export import attributes_of, counterpart
 from ._linear_parameters import from_method, to_method
 from ._model import Targets
 from ._parameters import flag, threads_for
@@ -28,6 +29,8 @@ def _flat(values: ArrayLike | None) -> Floats | None:
 class BaseLinear(Coefficients):
     #: The model's name on the command line.
     _name: ClassVar[str]
+    #: scikit-learn's class of the same name, or the nearest that predicts the same.
+    _counterpart: ClassVar[type]
     #: The parameters that `_translate` turns into options itself.
     _translated: ClassVar[tuple[str, ...]] = ()
 
@@ -124,6 +127,24 @@ class BaseLinear(Coefficients):
             return _native.lipschitz_constant(model)
         except ValueError as error:
             raise AttributeError(str(error)) from None
+
+    def _exported_parameters(self) -> dict[str, Any]:
+        """Another class's parameters mean other things, and its intercept is always scaled."""
+        parameters: dict[str, Any] = self.get_params()
+        if not any(kind.__name__ == self._counterpart.__name__ for kind in type(self).__mro__):
+            return {"fit_intercept": parameters["fit_intercept"]}
+        return parameters | {"intercept_scaling": parameters.get("intercept_scaling") or 1}
+
+    def _exported(self) -> Any:
+        weights = self._shaped(as_dense(self._held()["coef_"]))
+        names = ["intercept_", "classes_", "n_iter_", "t_", "rank_", "singular_", "dual_gap_"]
+        return counterpart(
+            self._counterpart,
+            self._exported_parameters(),
+            coef_=weights,
+            n_features_in_=self._parts.features,
+            **attributes_of(self, names),
+        )
 
     def _note(self) -> dict[str, Any]:
         plain = (str, int, float, np.generic, type(None))

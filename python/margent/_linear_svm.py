@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import sklearn.svm
+
 from ._docs import documented_linear
 from ._linear_base import Convex, LinearClassifier, LinearRegressor
 from ._linear_parameters import choice
@@ -26,6 +28,7 @@ class LinearSVC(LinearClassifier, _LinearSVM):
     """Linear support vector classification: minimises C × Σ loss + the penalty."""
 
     _name = "linear-svc"
+    _counterpart = sklearn.svm.LinearSVC
     _translated = ("loss",)
     loss: str
     multi_class: str
@@ -68,6 +71,7 @@ class LinearSVR(LinearRegressor, _LinearSVM):
     """Linear support vector regression: minimises C × Σ loss + the penalty."""
 
     _name = "linear-svr"
+    _counterpart = sklearn.svm.LinearSVR
     _intercept_has_axis = True
     _translated = ("loss",)
     loss: str

@@ -17,6 +17,7 @@ from sklearn.utils.validation import validate_data
 
 from . import _native
 from ._arrays import Floats, Samples, as_samples, is_readable
+from ._export import chain, transformer_for
 from ._parameters import Estimator, threads_for
 
 
@@ -124,6 +125,20 @@ class ModelEstimator(Estimator):
         samples = self._samples(X)
         table: Floats = method(model, samples, threads_for(self.n_jobs))
         return table.reshape(samples.shape[0], -1)
+
+    def _exported(self) -> Any:
+        """The learner as scikit-learn's, without the steps."""
+        raise NotImplementedError
+
+    def to_sklearn(self) -> Any:
+        """A fitted scikit-learn estimator that predicts the same, and needs nothing of margent.
+
+        A loaded model with `steps_` becomes a `Pipeline`.
+        """
+        model = self._fitted
+        rows = (model.linear or model.parts).training_rows
+        steps = [transformer_for(step, rows) for step in model.steps]
+        return chain(self, [*steps, self._exported()])
 
     def _note(self) -> dict[str, Any]:
         """What `load` needs beside the model, such as the parameters that its options lack."""

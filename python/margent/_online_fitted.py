@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from sklearn.exceptions import ConvergenceWarning, NotFittedError
 
 from ._arrays import Floats, Samples, as_dense, from_native
+from ._export import chain, scaler
+from ._online_parameters import from_online_options
 from ._stream import Stream
 
 
@@ -106,6 +108,12 @@ class OnlineAttributes:
         """The operations spent so far, in the units of `update_work` and `step`."""
         return self._started.learner.status.work
 
+    def to_sklearn(self) -> Any:
+        """Raises `ValueError`: of the online learners, only the SVMs have a counterpart."""
+        raise ValueError(
+            f"no scikit-learn estimator votes as {type(self).__name__} does; fit one to samples_"
+        )
+
 
 class SVMAttributes(OnlineAttributes):
     tol: float
@@ -144,3 +152,27 @@ class SVMAttributes(OnlineAttributes):
         values = self._started.learner.coefficients(min(first, second), max(first, second))
         values = values if first < second else 0 - values
         return values[:-1], float(values[-1])
+
+    def _exported(self, parameters: dict[str, Any], X: Samples, y: NDArray[Any]) -> Any:
+        """The machines as scikit-learn's, given the scaled samples that are held."""
+        raise NotImplementedError
+
+    def to_sklearn(self) -> Any:
+        """The present model as a fitted `SVC` or `SVR`, in a `Pipeline` if there is a scaling.
+
+        Raises `ValueError` if there is a `budget`, a backlog, or no sample.
+        """
+        options = self._started.learner.options
+        if options.budget is not None:
+            raise ValueError("scikit-learn has no counterpart of a model within a budget")
+        if self.backlog_ > 0:
+            raise ValueError("the learner has a backlog; call step() first")
+        if self.n_samples_ == 0:
+            raise ValueError("the learner holds no sample to predict from")
+        held, scaling = self.samples_, self.scaling_
+        scales = scaling.shifts.any() or (scaling.divisors != 1).any()
+        steps = [scaler(*scaling, self.n_samples_seen_)] if scales else []
+        X = as_dense(held.X) if scaling.shifts.any() else held.X
+        X = steps[0].transform(X) if steps else X
+        parameters = from_online_options(options) | {"gamma": self.gamma_}
+        return chain(self, [*steps, self._exported(parameters, X, held.y)])

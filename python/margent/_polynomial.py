@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from . import _native
 from ._arrays import Samples, as_samples, from_native
+from ._export import chain, products
 from ._linear_parameters import choice
 from ._parameters import Estimator, flag, integer
 
@@ -82,6 +83,11 @@ class PolynomialFeatures(TransformerMixin, Estimator):
         terms = from_native(_native.Polynomial(*self._shape).apply(samples))
         terms = terms if self._kept.all() else terms[:, self._kept]
         return np.asarray(terms, order=self.order) if type(terms) is np.ndarray else terms
+
+    def to_sklearn(self) -> Any:
+        """scikit-learn's fitted `PolynomialFeatures`, with the same output."""
+        check_is_fitted(self)
+        return chain(self, [products(self.get_params(), self._shape[0])])
 
     @property
     def powers_(self) -> NDArray[np.int64]:

@@ -4,14 +4,16 @@ import warnings
 from typing import Any
 
 import numpy as np
+import sklearn.linear_model
 from numpy.typing import NDArray
 from sklearn.utils.metaestimators import available_if
 
 from . import _native
 from ._arrays import Floats, Samples, logarithms
 from ._docs import documented_linear
+from ._export import counterpart
 from ._linear_base import Convex, LinearClassifier
-from ._linear_parameters import choice, penalty_named
+from ._linear_parameters import choice, from_method, penalty_named
 from ._parameters import ClassWeight, Seed, number
 
 
@@ -41,6 +43,7 @@ class LogisticRegression(_Probable, Convex):
     """Minimises C × Σ logistic loss + the penalty. Several classes share one softmax."""
 
     _name = "logistic"
+    _counterpart = sklearn.linear_model.LogisticRegression
     _translated = ("C", "l1_ratio", "penalty")
     _SOLVERS = ("lbfgs", "liblinear", "newton-cg", "newton-cholesky", "sag", "saga")
     penalty: str | None
@@ -94,6 +97,16 @@ class LogisticRegression(_Probable, Convex):
         own = {"penalty": "deprecated", "l1_ratio": ratio, "C": price}
         return super()._parameters_for(options) | own
 
+    def _exported_parameters(self) -> dict[str, Any]:
+        options = self._parts.method
+        # With 'liblinear', scikit-learn and its converters would not take the softmax.
+        chosen = {"solver": "saga" if options.penalty in ("l1", "elastic_net") else "lbfgs"}
+        parameters = super()._exported_parameters() | chosen | {"dual": False}
+        if self._counterpart().penalty != "deprecated":  # Before scikit-learn 1.8.
+            parameters["penalty"] = from_method(options)["penalty"]
+            parameters["l1_ratio"] = options.l1_ratio if options.penalty == "elastic_net" else None
+        return parameters
+
     @property
     def n_iter_(self) -> NDArray[np.int32]:
         """The number of Newton steps, in an array of one."""
@@ -108,6 +121,7 @@ class SingleLayerClassifier(_Probable):
     """f(Wx + b), with an output for each class. Minimises the mean loss + ½ alpha ‖W‖²."""
 
     _name = "single-layer"
+    _counterpart = sklearn.linear_model.LogisticRegression
 
     def __init__(
         self,
@@ -124,6 +138,22 @@ class SingleLayerClassifier(_Probable):
         n_jobs: int | None = None,
     ) -> None:
         self._store_parameters(locals())
+
+    def _exported(self) -> Any:
+        """With two classes there is one output there, which is the difference of ours."""
+        activation = self._parts.method.activation
+        fitted = super()._exported()
+        if len(self.classes_) == 2:
+            # Two sigmoids mirror each other, so their log odds are half of the difference.
+            share = 0.5 if activation == "sigmoid" else 1
+            fitted.coef_ = share * np.diff(fitted.coef_, axis=0)
+            fitted.intercept_ = share * np.diff(fitted.intercept_)
+        if activation == "softmax":
+            return fitted
+        loss = "log_loss" if activation == "sigmoid" else "squared_error"
+        attributes = {name: value for name, value in vars(fitted).items() if name.endswith("_")}
+        parameters = self._exported_parameters() | {"loss": loss}
+        return counterpart(sklearn.linear_model.SGDClassifier, parameters, **attributes)
 
     def outputs(self, X: Samples) -> Floats:
         """f(Wx + b), with a column for each of `classes_`."""

@@ -5,12 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+import sklearn.linear_model
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import Floats, Samples, as_column, as_samples
+from ._arrays import Floats, Samples, as_column, as_samples, from_native
 from ._classes import encode_labels, set_class_weights
 from ._docs import documented_stepwise
+from ._export import kernel_perceptron
 from ._linear_base import BaseLinear, LinearClassifier, LinearRegressor
 from ._linear_parameters import choice
 from ._model import Targets
@@ -100,6 +102,7 @@ class PLA(_Perceptron):
     """
 
     _name = "pla"
+    _counterpart = sklearn.linear_model.Perceptron
     order: str
 
     def __init__(
@@ -133,6 +136,15 @@ class PLA(_Perceptron):
     def _parameters_for(cls, options: Any) -> dict[str, Any]:
         order = "random" if options.shuffle else "cyclic"
         return super()._parameters_for(options) | {"order": order, "eta": options.eta or 1.0}
+
+    def _exported(self) -> Any:
+        parts = self._parts
+        if parts.method.kernel.type in ("linear", "precomputed"):
+            return super()._exported()
+        vectors, weights = from_native(parts.vectors), from_native(parts.weights)
+        return kernel_perceptron(
+            parts.method.kernel, vectors, weights, self._each("bias"), self.classes_
+        )
 
     @property
     def alpha_(self) -> Floats:
@@ -177,6 +189,7 @@ class Perceptron(_Perceptron):
     """The perceptron as scikit-learn has it: shuffled, and stopping when its loss stalls."""
 
     _name = "perceptron"
+    _counterpart = sklearn.linear_model.Perceptron
     early_stopping: bool
     validation_fraction: float
 
@@ -244,6 +257,7 @@ class LMS(_Stepwise, LinearRegressor):
     """Least mean squares, the rule of Widrow and Hoff: w += eta (y - w·x - b) x for each sample."""
 
     _name = "lms"
+    _counterpart = sklearn.linear_model.LinearRegression
     normalized: bool
 
     def __init__(

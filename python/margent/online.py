@@ -1,11 +1,16 @@
 """Learners with a short-term memory: they take one dated sample at a time, and forget on time."""
 
+from itertools import combinations
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from sklearn.base import RegressorMixin
+from sklearn.svm import SVC, SVR
 
-from ._arrays import Floats
+from ._arrays import Floats, Samples
 from ._docs import documented_online
+from ._export import Expansion, kernel_machine
 from ._online_base import BaseOnline
 from ._online_classifier import OnlineClassifier
 from ._online_fitted import SVMAttributes
@@ -55,6 +60,21 @@ class OnlineSVC(SVMAttributes, OnlineClassifier):
         place_of, codes = self._started.learner.classes.index, self._started.labels.codes
         return self._machine(place_of(codes[first]), place_of(codes[second]))
 
+    def _exported(self, parameters: dict[str, Any], X: Samples, y: NDArray[Any]) -> Any:
+        labels = self.classes_.tolist()
+        if len(labels) < 2:
+            raise ValueError("scikit-learn's SVC needs two classes, and the learner knows one")
+        groups = np.array([labels.index(label) for label in y.tolist()])
+        sign = -1 if len(labels) > 2 else 1
+        table, intercepts = np.zeros((len(labels) - 1, len(y))), []
+        for first, second in combinations(range(len(labels)), 2):
+            betas, bias = self.coefficients(labels[first], labels[second])
+            table[second - 1] += sign * betas * (groups == first)
+            table[first] += sign * betas * (groups == second)
+            intercepts.append(sign * bias)
+        expansion = Expansion.of(X, groups, table, intercepts, self.gamma_)
+        return kernel_machine(SVC, parameters, expansion, classes_=self.classes_)
+
 
 @documented_online
 class OnlineSVR(SVMAttributes, RegressorMixin, BaseOnline):
@@ -86,6 +106,11 @@ class OnlineSVR(SVMAttributes, RegressorMixin, BaseOnline):
     def coefficients(self) -> tuple[Floats, float]:
         """β for each of `samples_`, and b, in f(x) = Σ βᵢ k(xᵢ, x) + b, whatever the budget."""
         return self._machine(0, 1)
+
+    def _exported(self, parameters: dict[str, Any], X: Samples, y: NDArray[Any]) -> Any:
+        betas, bias = self.coefficients()
+        expansion = Expansion.of(X, np.zeros(len(y), int), betas[None], [bias], self.gamma_)
+        return kernel_machine(SVR, parameters, expansion)
 
 
 @documented_online

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import sklearn.svm
 from numpy.typing import NDArray
 from sklearn.base import OutlierMixin, RegressorMixin
 
@@ -33,6 +34,7 @@ class SVC(BaseSVC):
     """Support vector classification, one class against another."""
 
     _svm_type = "svc"
+    _counterpart = sklearn.svm.SVC
 
     def __init__(
         self,
@@ -64,6 +66,7 @@ class NuSVC(BaseSVC):
     """Support vector classification, with the share of margin violations set in place of C."""
 
     _svm_type = "nu-svc"
+    _counterpart = sklearn.svm.NuSVC
 
     def __init__(
         self,
@@ -95,6 +98,7 @@ class SVR(_BaseSVR):
     """Support vector regression, in which errors up to `epsilon` cost nothing."""
 
     _svm_type = "svr"
+    _counterpart = sklearn.svm.SVR
 
     def __init__(
         self,
@@ -122,6 +126,7 @@ class NuSVR(_BaseSVR):
     """Support vector regression, with the share of errors set in place of `epsilon`."""
 
     _svm_type = "nu-svr"
+    _counterpart = sklearn.svm.NuSVR
 
     def __init__(
         self,
@@ -149,6 +154,7 @@ class OneClassSVM(OutlierMixin, BaseSVM):
     """Finds a region that holds most of the samples, to detect outliers."""
 
     _svm_type = "one-class"
+    _counterpart = sklearn.svm.OneClassSVM
 
     def __init__(
         self,
