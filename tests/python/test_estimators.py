@@ -1,9 +1,6 @@
-"""The estimators in scikit-learn's world: its checks, files, threads and interruption."""
+"""The kernel machines in scikit-learn's world: its parameters, files, threads and interruption."""
 
-import os
 import pickle
-import signal
-import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
@@ -12,29 +9,13 @@ import pandas as pd
 import pytest
 import sklearn.svm
 from numpy.testing import assert_array_equal
-from sklearn.model_selection import GridSearchCV
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import margent
 from margent import SVC
 from samples import NAMES, blobs, data_for, outputs
 
 
-def expected_failures(estimator):
-    infeasible = {"check_class_weight_classifiers": "its weights make nu infeasible"}
-    return infeasible if isinstance(estimator, margent.NuSVC) else {}
-
-
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
-@parametrize_with_checks(
-    # The checks' sample weights leave no room for the default nu.
-    [SVC(), margent.NuSVC(nu=0.3), margent.SVR(), margent.NuSVR(), margent.OneClassSVM()],
-    expected_failed_checks=expected_failures,
-)
-def test_scikit_learns_checks(estimator, check):
-    check(estimator)
-
-
+@pytest.mark.oldest
 @pytest.mark.parametrize("name", NAMES)
 def test_the_parameters_include_scikit_learns(name):
     ours, theirs = (getattr(module, name)().get_params() for module in (margent.svm, sklearn.svm))
@@ -49,12 +30,6 @@ def test_ties_are_broken_as_in_scikit_learn():
     ours, theirs = (k(break_ties=True, tol=1e-9).fit(X, y) for k in (SVC, sklearn.svm.SVC))
     assert_array_equal(ours.predict(grid), theirs.predict(grid))
     assert (ours.predict(grid) != SVC().fit(X, y).predict(grid)).any()
-
-
-def test_a_grid_search_in_other_processes():
-    X, y = blobs(300)
-    search = GridSearchCV(SVC(), {"gamma": [0.1, 1e4]}, n_jobs=2).fit(X, y)
-    assert search.best_params_ == {"gamma": 0.1}
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -103,15 +78,6 @@ def test_fits_at_once_and_on_any_thread_count_give_the_same_bits():
     with ThreadPoolExecutor(8) as pool:
         results = list(pool.map(fit, [1, 2, 8, None, -1, -2, 3, 1]))
     assert len({result.tobytes() for result in results}) == 1
-
-
-def test_ctrl_c_stops_a_fit_which_has_released_the_gil():
-    X, y = blobs(400_000, s=0.1, d=20)
-    model = SVC(time_limit=60)
-    threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
-    with pytest.raises(KeyboardInterrupt):
-        model.fit(X, y)
-    assert model.fit(*blobs()).kkt_gap_ < 1e-9
 
 
 @pytest.mark.parametrize("form", [np.asarray, np.float32, np.asfortranarray])

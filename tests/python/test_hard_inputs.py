@@ -1,13 +1,13 @@
 """Numbers, weights and arrays on which other tools go wrong."""
 
 import numpy as np
-import pandas as pd
 import pytest
 import scipy.sparse
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.exceptions import ConvergenceWarning
 
 import margent
+from learners import FORMS, unsorted_csr
 from margent import SVC, SVR, NuSVC, OneClassSVM
 from samples import NAMES, blobs, data_for, outputs, wave
 
@@ -148,37 +148,6 @@ def test_a_class_weight_equals_the_same_sample_weights(kind):
     by_class = kind(gamma=1, class_weight={"b": 2}).fit(X, np.array(["a", "b"])[y])
     assert_allclose(outputs(by_class, X), outputs(kind(gamma=1).fit(X, y, 1 + y), X), atol=1e-9)
     assert np.abs(outputs(by_class, X) - outputs(kind(gamma=1).fit(X, y), X)).max() > 0.1
-
-
-def unsorted_csr(X):
-    matrix = scipy.sparse.csr_matrix(X[:, ::-1])
-    indices = X.shape[1] - 1 - matrix.indices
-    return scipy.sparse.csr_matrix((matrix.data, indices, matrix.indptr), shape=X.shape)
-
-
-def csr_with_long_indices(X):
-    matrix = scipy.sparse.csr_array(X)
-    matrix.indices, matrix.indptr = matrix.indices.astype(np.int64), matrix.indptr.astype(np.int64)
-    return matrix
-
-
-def unaligned(X):
-    return np.frombuffer(b"\0" + X.tobytes(), offset=1).reshape(X.shape)
-
-
-FORMS = [
-    np.asfortranarray,
-    np.float32,
-    lambda X: np.frombuffer(X.tobytes()).reshape(X.shape),
-    lambda X: X[::-1].repeat(2, axis=1)[::-1, ::2],
-    lambda X: X.astype(">f8"),
-    lambda X: X.tolist(),
-    unaligned,
-    pd.DataFrame,
-    scipy.sparse.csc_matrix,
-    unsorted_csr,
-    csr_with_long_indices,
-]
 
 
 @pytest.mark.parametrize("form", FORMS)

@@ -88,12 +88,17 @@ def test_a_difference_of_timestamps_is_seen_to_depend_on_them():
 
 @pytest.mark.parametrize(
     ("name", "parameters"),
-    [("LinearRegression", {}), ("Ridge", {"alpha": [0.5, 30]}), ("Lasso", {"alpha": 0.05})],
+    [
+        ("LinearRegression", {}),
+        ("Ridge", {"alpha": np.array([0.5, 30])}),
+        ("Lasso", {"alpha": 0.05}),
+    ],
 )
 def test_several_targets(name, parameters):
     X, Y = np.split(np.random.RandomState(0).randn(50, 6), [4], axis=1)
     ours = getattr(margent, name)(**parameters).fit(X, Y)
-    theirs = getattr(linear_model, name)(**parameters, tol=1e-12).fit(X, Y)
+    strict = {"tol": 1e-12} if name == "Lasso" else {}
+    theirs = getattr(linear_model, name)(**parameters, **strict).fit(X, Y)
     assert ours.predict(X) == pytest.approx(theirs.predict(X), abs=1e-7)
 
 

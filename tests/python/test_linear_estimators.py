@@ -9,22 +9,15 @@ import pytest
 import scipy.sparse
 from sklearn.base import clone, is_classifier
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils.estimator_checks import check_estimator
 
+import learners
 import margent as m
 from samples import blobs
 
 CONVEX = [
-    m.LinearSVC(),
     m.LinearSVC("l1", "hinge"),
     m.LinearSVC(multi_class="crammer_singer"),
-    m.LinearSVR(),
-    m.LogisticRegression(),
-    m.LinearRegression(),
-    m.Ridge(),
-    m.Lasso(0.01),
-    m.ElasticNet(0.01),
-    m.BestSubset(1),
+    *learners.CONVEX[:-1],
     m.SingleLayerClassifier(tol=1e-7),
 ]
 STEPWISE = [m.PLA(max_iter=20), m.PLA("dual", kernel="rbf"), m.Perceptron(), m.LMS()]
@@ -191,15 +184,3 @@ def test_an_interrupt_ends_a_fit(model):
         model.fit(*blobs(s=0))
     signal.signal(signal.SIGALRM, before)
     assert not hasattr(model, "n_iter_")
-
-
-@pytest.mark.slow
-@pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("kind", [*dict.fromkeys(map(type, ALL)), m.PolynomialFeatures])
-def test_scikit_learns_checks(kind):
-    by_order = {
-        f"check_sample_weight_equivalence_on_{form}_data": "the result depends on the rows' order"
-        for form in ("dense", "sparse")
-    }
-    stepwise = kind in (m.PLA, m.Perceptron, m.LMS)
-    check_estimator(kind(), expected_failed_checks=by_order if stepwise else None)

@@ -137,7 +137,7 @@ def test_dense_and_sparse_routes_agree(loss, name, rows, features):
 def test_the_weights_are_those_of_scikit_learn(name, classes, parameters):
     X, y = problem(200, 6, classes)
     X += np.random.RandomState(1).randn(*X.shape)
-    strict = {"tol": 1e-9} | ({} if name == "LinearRegression" else {"max_iter": 10**5})
+    strict = {} if name == "LinearRegression" else {"tol": 1e-9, "max_iter": 10**5}
     theirs = getattr(svm if "SV" in name else linear_model, name)(**parameters, **strict).fit(X, y)
     ours = getattr(margent, name)(**parameters, tol=1e-7).fit(X, y)
     assert ours.coef_ == pytest.approx(theirs.coef_, abs=2e-3)
@@ -189,8 +189,8 @@ def test_a_bound_finds_its_alpha_and_a_loose_one_changes_nothing():
 
 def test_a_path_starts_with_no_weight_and_matches_single_fits():
     X, y = problem(80, 12)
-    path = margent.regularization_path(margent.Lasso(), X, y, 20)
-    alphas, coefs, _ = linear_model.lasso_path(X - X.mean(0), y - y.mean(), alphas=20, tol=1e-12)
+    path = margent.regularization_path(margent.Lasso(), X, y)
+    alphas, coefs, _ = linear_model.lasso_path(X - X.mean(0), y - y.mean(), tol=1e-12)
     assert path.alphas == pytest.approx(alphas)
     assert path.coefs == pytest.approx(coefs.T, abs=1e-6)
     assert not path.coefs[0].any()

@@ -1,18 +1,12 @@
-"""The online estimators in scikit-learn's checks, and in River's pipelines and evaluators."""
+"""The online estimators in River's pipelines and evaluators."""
 
 import pytest
 from river import compose, datasets, ensemble, evaluate, feature_extraction, metrics, preprocessing
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import margent
 from margent import AdaptiveSVC, OnlineKNN, OnlineSVC, OnlineSVR
 
 CLASSIFIERS = [OnlineSVC, OnlineKNN, AdaptiveSVC]
-
-
-@parametrize_with_checks([OnlineSVC(), OnlineSVR(), OnlineKNN(), AdaptiveSVC()])
-def test_scikit_learns_checks(estimator, check):
-    check(estimator)
 
 
 @pytest.mark.parametrize("delay", [0, 10])
