@@ -9,6 +9,7 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
+import commands
 import linear
 import margent
 import nist
@@ -26,7 +27,7 @@ STREAM_SUITES = {
     "budgets": stream_svm.budgets,
     "drift": stream_drift.report,
 }
-ALL_SUITES = [*SUITES, *LINEAR_SUITES, "nist", "memory", *STREAM_SUITES]
+ALL_SUITES = [*SUITES, *LINEAR_SUITES, "nist", "memory", *STREAM_SUITES, *commands.SUITES]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -96,6 +97,8 @@ def main() -> None:
         if suite in STREAM_SUITES:
             names = stream_data.available(arguments.data, arguments.match)
             found = list(STREAM_SUITES[suite](arguments.data, names))
+        elif suite in commands.SUITES:
+            found = list(commands.report(suite, arguments.data, arguments.match, arguments.seconds))
         elif suite == "nist":
             found = list(nist.report(arguments.data))
         elif suite in LINEAR_SUITES:

@@ -93,6 +93,7 @@ class Run {
   }
 
   [[nodiscard]] Report report() const;
+  [[nodiscard]] std::optional<std::string> warning() const { return saved_.learner.warning(); }
 
  private:
   [[nodiscard]] StreamPosition position() const { return {rows_, test_.last_label()}; }
@@ -218,6 +219,7 @@ void stream(const StreamArguments& arguments) {
   Run run(arguments);
   stop_gently_on_signals();
   run.follow();
+  if (const auto warning = run.warning()) warn(*warning);
   if (arguments.output != "-") print_report(run.report(), arguments.common.json);
   if (stop_requested != 0) throw Cancelled();
 }

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -170,6 +171,8 @@ class OnlineLearner {
 
   /// The largest optimality gap of an `svc` or `svr`. While there is a backlog, a bound on it.
   [[nodiscard]] double gap() const;
+  /// What to do about it, if an `svc` or `svr` has no backlog and still misses `tol`.
+  [[nodiscard]] std::optional<std::string> warning() const;
   /// |w - w'| / |w| in the kernel's feature space, where w' is the model within the budget.
   [[nodiscard]] double budget_error() const;
   [[nodiscard]] std::size_t support_vectors() const;

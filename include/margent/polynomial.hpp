@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "margent/execution.hpp"
 #include "margent/matrix.hpp"
 
 namespace margent {
@@ -29,7 +30,7 @@ struct Polynomial {
 
   /// Sparse input stays sparse, and its columns past `columns` are left out.
   /// Throws `DataError` if a product is too large.
-  [[nodiscard]] Matrix apply(const MatrixView& x) const;
+  [[nodiscard]] Matrix apply(const MatrixView& x, const Execution& = {}) const;
 
   /// One dense row, with no allocation and no check.
   void expand(std::span<const double> x, std::span<double> out) const;

@@ -84,7 +84,6 @@ class Polynomial:
     def __init__(
         self, columns: int, degree: int, interactions: bool, constant: bool, /
     ) -> None: ...
-    def terms(self) -> int: ...
     def factors(self) -> NDArray[np.int32]: ...
     def apply(self, x: Any, /) -> _Matrix: ...
 
@@ -205,6 +204,7 @@ class Learner:
     features: int
     classes: list[float]
     status: OnlineStatus
+    warning: str | None
     gap: float
     budget_error: float
     support_vectors: int

@@ -119,15 +119,8 @@ class SVMAttributes(OnlineAttributes):
     tol: float
 
     def _check_optimum(self) -> None:
-        learner = self._started.learner
-        if learner.gap > self.tol and learner.status.backlog == 0:
-            # The text holds no figure, so that Python shows it once.
-            warnings.warn(
-                "kkt_gap_ is above tol: rounding error is too large at this feature scale. Scale "
-                "the features, lower C, or raise tol",
-                ConvergenceWarning,
-                stacklevel=3,
-            )
+        if (warning := self._started.learner.warning) is not None:
+            warnings.warn(warning, ConvergenceWarning, stacklevel=3)
 
     @property
     def kkt_gap_(self) -> float:

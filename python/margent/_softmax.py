@@ -34,6 +34,12 @@ class _Probable(LinearClassifier):
         """The logarithm of `predict_proba`."""
         return logarithms(self.predict_proba(X))
 
+    def _with_separate_outputs(self, fitted: Any, loss: str) -> Any:
+        """The same weights in the scikit-learn class that takes no softmax of them."""
+        attributes = {name: value for name, value in vars(fitted).items() if name.endswith("_")}
+        kept = {name: self.get_params()[name] for name in ("fit_intercept", "class_weight")}
+        return counterpart(sklearn.linear_model.SGDClassifier, kept | {"loss": loss}, **attributes)
+
 
 @documented_linear.but(
     penalty="'l1', 'l2', 'elasticnet' or None. By default `l1_ratio` and `C` decide.",
@@ -107,6 +113,12 @@ class LogisticRegression(_Probable, Convex):
             parameters["l1_ratio"] = options.l1_ratio if options.penalty == "elastic_net" else None
         return parameters
 
+    def _exported(self) -> Any:
+        fitted = super()._exported()
+        options: Any = self._parts.method
+        separate = options.one_against_rest and len(self.classes_) > 2
+        return self._with_separate_outputs(fitted, "log_loss") if separate else fitted
+
     @property
     def n_iter_(self) -> NDArray[np.int32]:
         """The number of Newton steps, in an array of one."""
@@ -151,9 +163,7 @@ class SingleLayerClassifier(_Probable):
         if activation == "softmax":
             return fitted
         loss = "log_loss" if activation == "sigmoid" else "squared_error"
-        attributes = {name: value for name, value in vars(fitted).items() if name.endswith("_")}
-        parameters = self._exported_parameters() | {"loss": loss}
-        return counterpart(sklearn.linear_model.SGDClassifier, parameters, **attributes)
+        return self._with_separate_outputs(fitted, loss)
 
     def outputs(self, X: Samples) -> Floats:
         """f(Wx + b), with a column for each of `classes_`."""

@@ -194,12 +194,12 @@ void bind_linear_uses(nb::module_& module) {
       .def_ro("degree", &Polynomial::degree)
       .def_ro("interactions_only", &Polynomial::interactions_only)
       .def_ro("constant", &Polynomial::constant)
-      .def("terms", &Polynomial::terms)
       .def("factors", [](const Polynomial& polynomial) { return to_array(polynomial.factors()); })
       .def("apply", [](const Polynomial& polynomial, nb::handle x) {
-        return to_arrays(with_samples(
-            x, 1, nb::none(),
-            [&](const MatrixView& view, const Execution&) { return polynomial.apply(view); }));
+        return to_arrays(
+            with_samples(x, 1, nb::none(), [&](const MatrixView& view, const Execution& execution) {
+              return polynomial.apply(view, execution);
+            }));
       });
 }
 

@@ -226,6 +226,7 @@ void bind_state(nb::class_<Learner>& learner) {
   learner.def_prop_ro("options", &locked<&OnlineLearner::options>)
       .def_prop_ro("features", &locked<&OnlineLearner::features>)
       .def_prop_ro("status", &locked<&OnlineLearner::status>)
+      .def_prop_ro("warning", &locked<&OnlineLearner::warning>)
       .def_prop_ro("gap", &locked<&OnlineLearner::gap>)
       .def_prop_ro("budget_error", &locked<&OnlineLearner::budget_error>)
       .def_prop_ro("support_vectors", &locked<&OnlineLearner::support_vectors>)

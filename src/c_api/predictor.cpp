@@ -126,7 +126,9 @@ double Predictor::prediction() {
       model_.visit([](const auto& learner) { return Ties{learner.parts().class_ranks}; });
   if (model_.linear) return model_.classes()[winner(values_.data(), values_.size(), ties)];
   const auto value = [&](std::size_t first, std::size_t second) {
-    return ties.second_wins(values_[pair_number(classes, first, second)], first, second) ? 1 : -1;
+    return ties.second_wins(values_[pair_number(classes, first, second)], first, second, classes)
+               ? 1
+               : -1;
   };
   return model_.classes()[elect(votes_, value, ties)];
 }

@@ -5,17 +5,28 @@
 namespace margent {
 
 std::vector<Index> used_features(const MatrixView& x, Indices rows, Executor& executor) {
-  std::vector<std::uint64_t> bits(divide_up(x.columns(), 64));
-  RowBuffer buffer;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    executor.checkpoint_at(i);
-    const Row row = x.row(rows[i], buffer);
-    for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
-      const std::size_t feature = row.column(entry);
-      bits[feature / 64] |= static_cast<std::uint64_t>(row.values[entry] != 0) << (feature % 64);
+  const auto for_each_entry = [&](auto visit) {
+    RowBuffer buffer;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      executor.checkpoint_at(i);
+      const Row row = x.row(rows[i], buffer);
+      for (std::size_t entry = 0; entry < row.values.size(); ++entry)
+        visit(row.column(entry), row.values[entry] != 0);
     }
-  }
+  };
   std::vector<Index> used;
+  if (x.entries() < x.columns() / 256) {  // Even a bit for each feature would be out of proportion.
+    for_each_entry([&](std::size_t feature, bool is_used) {
+      if (is_used) used.push_back(static_cast<Index>(feature));
+    });
+    std::sort(used.begin(), used.end());
+    used.erase(std::unique(used.begin(), used.end()), used.end());
+    return used;
+  }
+  std::vector<std::uint64_t> bits(divide_up(x.columns(), 64));
+  for_each_entry([&](std::size_t feature, bool is_used) {
+    bits[feature / 64] |= static_cast<std::uint64_t>(is_used) << (feature % 64);
+  });
   for (std::size_t word = 0; word < bits.size(); ++word) {
     for (std::uint64_t left = bits[word]; left != 0; left &= left - 1) {
       used.push_back(static_cast<Index>(word * 64 + std::countr_zero(left)));

@@ -7,8 +7,9 @@
 
 namespace margent {
 
-/// With no ranks the lower label wins. With them, the rules are LIBSVM's and LIBLINEAR's: the lower
-/// rank wins a tie of votes or scores, and the higher one a decision value of exactly 0.
+/// The rules are LIBSVM's and LIBLINEAR's: the earlier class wins a tie of votes or scores, and the
+/// later one a decision value of exactly 0. With no ranks the order is that of the labels, and of
+/// just two classes the second needs a positive value.
 struct Ties {
   std::span<const std::uint32_t> ranks = {};
 
@@ -16,13 +17,15 @@ struct Ties {
     return ranks.empty() ? a < b : ranks[a] < ranks[b];
   }
 
-  [[nodiscard]] bool zero_favours_second(std::size_t first, std::size_t second) const {
-    return !ranks.empty() && precedes(first, second);
+  [[nodiscard]] bool zero_favours_second(std::size_t first, std::size_t second,
+                                         std::size_t classes) const {
+    return ranks.empty() ? classes > 2 : precedes(first, second);
   }
 
   /// `value` is positive for the second class.
-  [[nodiscard]] bool second_wins(double value, std::size_t first, std::size_t second) const {
-    return value > 0 || (value == 0 && zero_favours_second(first, second));
+  [[nodiscard]] bool second_wins(double value, std::size_t first, std::size_t second,
+                                 std::size_t classes) const {
+    return value > 0 || (value == 0 && zero_favours_second(first, second, classes));
   }
 
   /// The class with the highest of the scores, which lie `stride` apart.

@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 
 #include "base/message.hpp"
 #include "data/validation.hpp"
@@ -104,6 +106,13 @@ LibsvmLine::Feature take_feature(std::string_view& text) {
   return {static_cast<std::int32_t>(index), *value};
 }
 
+/// Numbers below the last are exact in double.
+constexpr auto powers_of_ten = [] {
+  std::array<std::int64_t, 16> powers{1};
+  for (std::size_t i = 1; i < powers.size(); ++i) powers[i] = 10 * powers[i - 1];
+  return powers;
+}();
+
 /// Reads digits onto the end of `number`, and returns how many they were.
 inline std::size_t take_digits(const char*& at, const char* end, std::uint64_t& number) {
   const char* first = at;
@@ -112,11 +121,29 @@ inline std::size_t take_digits(const char*& at, const char* end, std::uint64_t& 
   return at - first;
 }
 
+/// The same for the decimals, whose count varies so much that a loop's end is mostly mispredicted.
+/// The first eight are taken as the bytes of one word, and added up in pairs, fours and then all.
+inline std::size_t take_decimals(const char*& at, const char* end, std::uint64_t& number) {
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  std::uint64_t word = 0;
+  if (end - at < 8) return take_digits(at, end, number);
+  std::memcpy(&word, at, 8);
+  word ^= '0' * ones;
+  const auto count =
+      static_cast<std::size_t>(std::countr_zero(((word + 0x76 * ones) | word) & 0x80 * ones)) / 8;
+  if (count == 0) return 0;
+  word <<= 64 - 8 * count;
+  word = (word * 10 + (word >> 8U)) & 0x00FF00FF00FF00FF;
+  word = (word * 100 + (word >> 16U)) & 0x0000FFFF0000FFFF;
+  word = (word * 10000 + (word >> 32U)) & 0xFFFFFFFF;
+  number = number * powers_of_ten[count] + word;
+  at += count;
+  return count < 8 ? count : count + take_digits(at, end, number);
+}
+
 /// Takes features as long as they look like "12:-0.345 ", at a third of the cost of `take_feature`.
 /// Both sides of the division are exact in double, so the quotient is correctly rounded.
 void take_plain_features(std::string_view& text, std::vector<LibsvmLine::Feature>& features) {
-  static constexpr std::array<double, 16> tens{1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                               1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
   static_assert(max_columns >= 100'000'000);
   const char* next = text.data();
   const char* end = next + text.size();
@@ -128,12 +155,14 @@ void take_plain_features(std::string_view& text, std::vector<LibsvmLine::Feature
     at += negative ? 1 : 0;
     std::uint64_t digits = 0;
     const std::size_t whole = take_digits(at, end, digits);
-    const std::size_t decimals = at != end && *at == '.' ? take_digits(++at, end, digits) : 0;
-    if (whole == 0 || whole + decimals >= tens.size() || (at != end && *at++ != ' ')) break;
+    const std::size_t decimals = at != end && *at == '.' ? take_decimals(++at, end, digits) : 0;
+    if (whole == 0 || whole + decimals >= powers_of_ten.size() || (at != end && *at++ != ' '))
+      break;
     const auto signed_digits = static_cast<std::int64_t>(digits) * (negative ? -1 : 1);
     LibsvmLine::Feature& feature = features.emplace_back();
     feature.index = static_cast<std::int32_t>(index);
-    feature.value = static_cast<double>(signed_digits) / tens[decimals];
+    feature.value =
+        static_cast<double>(signed_digits) / static_cast<double>(powers_of_ten[decimals]);
   }
   text.remove_prefix(next - text.data());
 }

@@ -2,6 +2,7 @@
 
 #include "io/container.hpp"
 #include "io/online_state.hpp"
+#include "svm/pairs.hpp"
 
 namespace margent {
 namespace {
@@ -10,6 +11,18 @@ void check_names(const OnlineLearner& learner, const StreamNames& names) {
   if (!names.features.empty() && names.features.size() != learner.features()) {
     throw DataError("the model is not valid: it must name all of its features or none");
   }
+}
+
+/// An SVM saves five numbers for each slot and each class but one, and more for each pair of
+/// classes.
+std::size_t least_state_bytes(const StateHeader& header) {
+  const OnlineOptions& options = header.options;
+  const Shape& shape = header.shape;
+  const std::size_t samples = options.window * (shape.dense + 1);
+  if (options.type == OnlineType::knn) return samples;
+  const std::size_t slots = options.type == OnlineType::adaptive ? 1 : options.window;
+  return samples + sizeof(double) * (5 * slots * (std::max<std::size_t>(shape.classes, 1) - 1) +
+                                     pair_count(shape.classes));
 }
 
 OnlineLearner learner_from(std::string_view arrays, const PortableOps& ops) {
@@ -22,7 +35,7 @@ OnlineLearner learner_from(std::string_view arrays, const PortableOps& ops) {
                             "; upgrade margent"));
   }
   // A short file must not be able to ask for much memory.
-  if (header->options.window * (header->shape.dense + 1) > arrays.size()) throw DataError(broken);
+  if (least_state_bytes(*header) > arrays.size()) throw DataError(broken);
   auto core = std::make_unique<OnlineLearner::Core>(header->options, header->shape, ops);
   if (read_state(*core, arrays) != Restored::whole) throw DataError(broken);
   return OnlineLearner(std::move(core));

@@ -74,11 +74,22 @@ Vector DualDescent::weights() const {
 /// Returns a lower bound on the gain, and sets aside the rows that seem settled.
 double DualDescent::pass(std::vector<Index>& active) {
   constexpr std::size_t ahead = 3;
+  const bool is_large =
+      task_.rows.size() > 30'000;  // What is kept for each row outgrows the cache.
   gain_ = 0;
   largest_force_ = 0;
   std::size_t kept = 0;
   for (std::size_t at = 0; at < active.size(); ++at) {
     if (at % 256 == 0) design_.executor().checkpoint();
+    if (is_large && at + 3 * ahead < active.size()) {
+      // Each stage needs what the one before has fetched.
+      __builtin_prefetch(&task_.rows[active[at + 3 * ahead]]);
+      const Index soon = active[at + 2 * ahead];
+      design_.table().prefetch_start(task_.rows[soon]);
+      __builtin_prefetch(&geometry_[soon]);
+      __builtin_prefetch(&task_.targets[soon]);
+      prefetch(soon);
+    }
     if (at + ahead < active.size()) design_.table().prefetch(task_.rows[active[at + ahead]]);
     const Index i = active[at];
     active[kept] = i;

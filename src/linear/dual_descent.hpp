@@ -22,6 +22,8 @@ class DualDescent {
   virtual bool improve(Index i, const Row& x) = 0;
   /// Adds the row's loss and gap at these values to `sum`. Returns false if it seems settled.
   virtual bool review(Index i, const double* z, Corners& sum) = 0;
+  /// Starts loading what `improve` will read about the row.
+  virtual void prefetch(Index i) const = 0;
 
   Row row(Index i) { return design_.table().row(task_.rows[i], scratch_); }
   /// The change in a row's z for each unit of its β.

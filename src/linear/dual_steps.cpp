@@ -36,6 +36,11 @@ class RampDescent final : public DualDescent {
     return may_move(i, error);
   }
 
+  void prefetch(Index i) const override {
+    __builtin_prefetch(&ramps_[i]);
+    __builtin_prefetch(&betas_[i]);
+  }
+
   [[nodiscard]] bool may_move(Index i, double error) const {
     const Ramp& ramp = ramps_[i];
     const double beta = betas_[i];
@@ -70,6 +75,12 @@ class CrammerSingerDescent final : public DualDescent {
   }
   [[nodiscard]] double share(Index i, std::size_t k) const {
     return own(i, k) - betas_[i * outputs_ + k] / task_.costs[i];
+  }
+
+  void prefetch(Index i) const override {
+    __builtin_prefetch(&betas_[i * outputs_]);
+    __builtin_prefetch(&in_play_[i * outputs_]);
+    __builtin_prefetch(&task_.costs[i]);
   }
 
   /// Leaves in play the classes that have a share, or nearly deserve one. Returns whether two are.

@@ -33,7 +33,8 @@ class TaskSolver {
         number_(number),
         factored_(factored),
         unit_(regulariser_of(options)),
-        loss_(options.loss) {
+        loss_(options.loss),
+        factors_(factors(training, options)) {
     const double factor = options.c / (options.mean_loss ? training.total_weight() : 1);
     task_ = compares_classes(training, options) ? training.joint_task(factor)
                                                 : training.task(number, factor);
@@ -119,7 +120,7 @@ class TaskSolver {
   }
 
   std::vector<Fitted> solve_convex(const Regulariser& regulariser) {
-    if (factors(training_, options_) && regulariser.l1 == 0) {
+    if (factors_ && regulariser.l1 == 0) {
       if (!factored_) factored_.emplace(design_, task_);
       return {factored_->solve(task_.targets, regulariser.l2)};
     }
@@ -171,6 +172,7 @@ class TaskSolver {
   std::optional<LeastSquares>& factored_;
   Regulariser unit_;
   Loss loss_;
+  bool factors_;
   LinearTask task_;
   double offset_ = 0;  ///< Taken off the targets.
   std::optional<Newton> newton_;

@@ -57,6 +57,10 @@ class RowTable {
   /// Asks the processor to start loading a row that will be read soon. After `most` values, the
   /// hardware is left to take over.
   void prefetch(Index index, std::size_t most = 128) const;
+  /// The same for where the row starts, which `prefetch` has to read.
+  void prefetch_start(Index index) const {
+    if (whole_.starts != nullptr) __builtin_prefetch(whole_.starts + index);
+  }
 
   /// From now on, rows are read less `shift`. A sparse matrix is copied.
   void subtract(std::vector<double> shift);

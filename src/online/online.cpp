@@ -172,6 +172,14 @@ double OnlineLearner::gap() const {
   return largest_of(*core_, [](Engine& engine) { return engine.gap(); });
 }
 
+// The text holds no figure, so that a front end can show it once.
+std::optional<std::string> OnlineLearner::warning() const {
+  const bool has_gap = options().type == OnlineType::svc || options().type == OnlineType::svr;
+  if (!has_gap || gap() <= options().tol || status().backlog > 0) return std::nullopt;
+  return "the gap is above tol: rounding error is too large at this feature scale. Scale the "
+         "features, lower C, or raise tol";
+}
+
 double OnlineLearner::budget_error() const {
   return largest_of(*core_, [](Engine& engine) { return engine.budget_error(); });
 }

@@ -3,6 +3,7 @@
 #include "margent/polynomial.hpp"
 
 #include "base/buffer.hpp"
+#include "base/executor.hpp"
 #include "base/message.hpp"
 #include "data/validation.hpp"
 
@@ -134,7 +135,8 @@ void Polynomial::expand(std::span<const double> x, std::span<double> out) const 
   });
 }
 
-Matrix Polynomial::apply(const MatrixView& x) const {
+Matrix Polynomial::apply(const MatrixView& x, const Execution& execution) const {
+  Executor executor(execution);
   check_size(*this, x);
   const std::size_t width = terms();
   std::vector<double> values;
@@ -146,6 +148,7 @@ Matrix Polynomial::apply(const MatrixView& x) const {
   for (std::size_t i = 0; i < x.rows(); ++i) {
     const Row row = x.row(i, buffer);
     check_row(row, i);
+    width > 10'000 ? executor.checkpoint() : executor.checkpoint_at(i);
     if (row.dense) {
       values.resize(values.size() + width);
       expand(row.values, std::span(values).last(width));

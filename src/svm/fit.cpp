@@ -142,6 +142,13 @@ class Trainer {
           parts_.machines[jobs[i].machine] = solve_machine(task_for(jobs[i]), limits, *solver);
           executor_.finish_problem();
         });
+    // While any pair of classes has a margin the model is of use, and `warning` tells of the rest.
+    if (options().type == SvmType::nu_svc &&
+        std::all_of(jobs.begin(), jobs.end(), [&](const Job& job) {
+          return lacks_margin(parts_.machines[job.machine].summary);
+        })) {
+      throw DataError(margin_complaint(options().nu));
+    }
   }
 
   [[nodiscard]] Task task_for(const Job& job) const {

@@ -129,12 +129,9 @@ Solution solve_nu_svc(const Task& task, const SvmOptions& options, const SolverL
   DualSolution dual = solver.solve(problem, limits);
   double margin = (dual.levels[1] - dual.levels[0]) / 2;
   if (!(margin > dual.noise)) {
-    if (dual.summary.reason <= StopReason::precision_limit) {
-      throw DataError(
-          message("nu = ", options.nu,
-                  " is too small for classes that overlap this much: no margin is left. Raise nu"));
-    }
-    margin = 1;  // The fit was cut short before a margin appeared.
+    // The classes' reduced hulls overlap, or the fit was cut short before a margin appeared.
+    dual.summary.reason = std::max(dual.summary.reason, StopReason::precision_limit);
+    margin = 1;
     dual.summary.gap = HUGE_VAL;
   }
   return solution_of(problem, dual, (dual.levels[0] + dual.levels[1]) / 2, 1 / margin, margin);
@@ -187,6 +184,12 @@ Solution solve_nu_svr(const Task& task, const SvmOptions& options, SolverLimits 
 }
 
 }  // namespace
+
+std::string margin_complaint(double nu) {
+  return message("nu = ", nu,
+                 " is too small for classes that overlap this much, or the feature scale hides "
+                 "their margin: none is left. Raise nu, or centre and scale the features");
+}
 
 Solution solve_task(const Task& task, const SvmOptions& options, const SolverLimits& limits,
                     DualSolver& solver) {

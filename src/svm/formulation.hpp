@@ -1,6 +1,8 @@
 // Each kind of SVM as a dual problem, and the decision function that its solution gives.
 #pragma once
 
+#include <cmath>
+#include <string>
 #include <vector>
 
 #include "margent/svm.hpp"
@@ -25,6 +27,14 @@ struct Solution {
   double c = 0;
   FitSummary summary;
 };
+
+/// Whether ν-SVC found that the optimum is f = 0.
+inline bool lacks_margin(const FitSummary& summary) {
+  return summary.reason == StopReason::precision_limit && summary.gap == HUGE_VAL;
+}
+
+/// What to tell the user then.
+std::string margin_complaint(double nu);
 
 /// Throws `DataError` if the task has no solution under these options.
 Solution solve_task(const Task& task, const SvmOptions& options, const SolverLimits& limits,

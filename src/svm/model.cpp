@@ -7,6 +7,7 @@
 #include "margent/linear.hpp"
 #include "margent/svm.hpp"
 #include "svm/check_parts.hpp"
+#include "svm/formulation.hpp"
 #include "svm/linear_weights.hpp"
 #include "svm/probability.hpp"
 #include "svm/voting.hpp"
@@ -210,6 +211,9 @@ const Matrix& SvmModel::linear_weights() const {
 
 std::optional<std::string> SvmModel::warning() const {
   const FitSummary& summary = parts().summary;
+  if (parts().options.type == SvmType::nu_svc && lacks_margin(summary)) {
+    return "some classes cannot be told apart: " + margin_complaint(parts().options.nu);
+  }
   const std::string shortfall = message("the fit stopped short of tol=", parts().options.tol,
                                         ", with a gap of ", summary.gap, ": ");
   switch (summary.reason) {

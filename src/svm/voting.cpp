@@ -11,7 +11,7 @@ namespace {
 void label_by_sign(const SvmParts& parts, const OutputBlock& block, std::span<double> labels) {
   const bool one_class = parts.options.type == SvmType::one_class;
   const std::array choices{one_class ? -1 : parts.classes[0], one_class ? 1 : parts.classes[1]};
-  const bool zero_is_second = one_class || Ties{parts.class_ranks}.zero_favours_second(0, 1);
+  const bool zero_is_second = one_class || Ties{parts.class_ranks}.zero_favours_second(0, 1, 2);
   for (std::size_t c = 0; c < block.rows.size(); ++c) {
     const double value = block.values[c];
     const bool sure =
@@ -37,7 +37,7 @@ void label_by_votes(const SvmParts& parts, const OutputBlock& block, std::span<d
       for (std::size_t c = 0; c < count; ++c) wins[winner * count + c] += outcome[c];
       for (std::size_t c = 0; c < count; ++c) losses[loser * count + c] += outcome[c];
     };
-    const bool mirrored = ties.zero_favours_second(first, second);
+    const bool mirrored = ties.zero_favours_second(first, second, classes);
     const double sign = mirrored ? -1 : 1;
     const auto [strict, favoured] = mirrored ? std::pair(first, second) : std::pair(second, first);
     for (std::size_t c = 0; c < count; ++c)

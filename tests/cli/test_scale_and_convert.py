@@ -15,6 +15,7 @@ from peers import (
     write_split,
 )
 
+import margent
 from samples import blobs, svm_text
 
 pytestmark = needs_debian_tools
@@ -157,6 +158,21 @@ def test_their_range_file_becomes_a_step(run, tool):
     theirs(f"{tool}-predict scaled theirs out")
     run("convert theirs --range range -o own")
     np.testing.assert_allclose(own_predictions(run, "own"), table("out"), atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("tool", "flags", "kind"),
+    [("svm", "-b 1", 5), ("svm", "-s 4", "targets"), ("liblinear", "-s 0 -B 1", 5)],
+)
+def test_python_and_scikit_learn_take_their_models(run, tool, flags, kind):
+    *_, X_test, _ = write_split(kind)
+    theirs(f"{tool}-train {flags} train theirs")
+    run("convert theirs -o own")
+    model = margent.load("own")
+    np.testing.assert_allclose(model.predict(X_test), own_predictions(run, "own")[:, 0])
+    method = "predict" if kind == "targets" else "predict_proba"
+    exported = getattr(model.to_sklearn(), method)(X_test)
+    np.testing.assert_allclose(exported, getattr(model, method)(X_test), atol=5e-3)
 
 
 @pytest.mark.parametrize(

@@ -233,3 +233,9 @@ def test_kill_9_during_a_checkpoint_leaves_the_last_one_whole(run, program, tmp_
     learned = margent.load("state").n_samples_seen_
     assert learned >= 400
     assert report(run, "--state state")["learned"] == learned + 400
+
+
+def test_a_hopeless_scale_is_named(run):
+    X, y = blobs(40, s=1)
+    result = run("stream - --model svc --kernel poly --scale none", input=csv_text(X + 1000, y))
+    assert "feature scale" in result.stderr

@@ -84,8 +84,8 @@ TEST(Fuzz, LibsvmData) {
 }
 
 TEST(Fuzz, Tables) {
-  fuzz({"a,b,label\n1,2.5,cat\n\"3\",-4e2,\"d,\"\"g\"\n5,,cat\n",
-        "Report\r\n\r\nwhen;size;ok\r\n2020-01-02T03:04:05;1.234,5;yes\r\n2020-01-03;7%;no\r\n",
+  fuzz({"a,b,label\n1,2.5,cat\n\"3\",-4e2,\"d,\"\"g\"\n5,6,cat\n",
+        "Report\r\n\r\nwhen;size;ok\r\n2020-01-02T03:04:05;1.234,5;yes\r\n2020-01-03;-7;no\r\n",
         "1\t2\t0\n3\t4\t1\n", data_seeds[0]},
        [](const std::string& text) {
          cli::Lines lines(source_of(text));

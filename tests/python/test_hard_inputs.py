@@ -118,6 +118,14 @@ def test_an_infeasible_nu_names_the_pair_and_the_largest_that_works():
     assert NuSVC(nu=0.2, gamma=5).fit(X, y).n_support_[0] == 6
 
 
+def test_a_pair_with_no_margin_is_reported_and_the_others_still_work():
+    X, y = blobs(90, k=3, s=0)
+    X[y == 2] += 10
+    with pytest.warns(ConvergenceWarning, match=r"told apart: nu = 0\.1 is too small"):
+        model = NuSVC(nu=0.1, kernel="linear", probability=True).fit(X, y)
+    assert ((model.predict(X) == 2) == (y == 2)).all()
+
+
 def test_a_class_of_weight_zero_is_as_if_absent():
     X, y = blobs(k=3, s=4)
     model = SVC(probability=True).fit(X, y, sample_weight=y != 0)

@@ -83,9 +83,13 @@ def test_huge_features_are_fitted_about_as_well(model):
     )
 
 
-@each(changed([model for model in WITH_KERNELS if type(model) is not m.NuSVC], kernel="poly"))
+@each(changed(WITH_KERNELS, kernel="poly"))
 def test_a_hopeless_scale_meets_tol_or_says_that_it_did_not(model):
     X, y = blobs(40, s=1)
+    if isinstance(model, m.NuSVC):  # No margin can be seen, so there is no model.
+        with pytest.raises(ValueError, match="feature scale"):
+            clone(model).fit(X + 1000, y)
+        return
     fitted, warned = fit_and_warnings(model, X + 1000, y)
     if isinstance(model, m.PLA):
         assert "mistakes remain" in warned

@@ -115,7 +115,7 @@ def test_any_problem_is_solved(name, kernel, rows, features, log_c, nu, grid, se
     model.set_params(**{key: value for key, value in chosen.items() if hasattr(model, key)})
     try:
         model.fit(X, y, weights)
-    except ValueError as error:
+    except (ValueError, ConvergenceWarning) as error:
         if name == "NuSVC" and ("infeasible" in str(error) or "too small" in str(error)):
             return
         raise

@@ -45,10 +45,6 @@ EXCEPTIONS = {
     "the linear kernel and its matrix agree to rounding error, not to the last bit": [
         "TestSvm::test_custom_kernel_not_array_input[SVR]"
     ],
-    "a decision value of exactly 0 votes for the first class": [
-        "TestSvm::test_svc_ovr_tie_breaking[*]"
-    ],
-    "a nu that leaves no margin is refused": ["TestSvm::test_n_iter_libsvm[4-NuSVC-*]"],
 }
 
 pytestmark = [
