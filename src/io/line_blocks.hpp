@@ -36,7 +36,6 @@ class TextLines {
       : text_(text), feed_(text.find('\n')), return_(text.find('\r')) {}
 
   [[nodiscard]] bool empty() const { return at_ >= text_.size(); }
-  [[nodiscard]] std::string_view rest() const { return text_.substr(at_); }
   /// How many have been taken.
   [[nodiscard]] std::size_t number() const { return number_; }
 

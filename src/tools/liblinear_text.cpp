@@ -112,6 +112,7 @@ LiblinearModel parse_liblinear_model(std::string_view text) {
     LiblinearModel model;
     read_liblinear_header(file, model);
     read_weights(file, model);
+    file.require_whole();
     return model;
   });
 }

@@ -155,6 +155,7 @@ LibsvmModel parse_libsvm_model(std::string_view text) {
   return TextFile::read(text, [](TextFile& file) {
     LibsvmModel model;
     read_vectors(file, read_libsvm_header(file, model), model);
+    file.require_whole();
     return model;
   });
 }

@@ -23,6 +23,11 @@ void TextFile::require_line(std::string_view what) {
   if (!next_line()) throw DataError(message("the file ends before ", what, "; is it cut off?"));
 }
 
+void TextFile::require_whole() const {
+  if (text_.find_last_of(" \t\r\n\x1A") + 1 == text_.size()) return;
+  throw DataError("the last line has no end; is the file cut off? If not, add a line break");
+}
+
 std::size_t TextFile::count(std::string_view what, std::size_t most) {
   return as_count(number(what), what, most);
 }

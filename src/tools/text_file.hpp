@@ -22,12 +22,7 @@ class TextFile {
   static auto read(std::string_view text, Parse parse) {
     TextFile file(text);
     try {
-      auto result = parse(file);
-      // Both tools end every line, so a last number that runs to the end may have lost digits.
-      if (text.find_last_of(" \t\r\n\x1A") + 1 != text.size()) {
-        throw DataError("the last line has no end; is the file cut off? If not, add a line break");
-      }
-      return result;
+      return parse(file);
     } catch (const Error& error) {
       throw DataError(
           message("line ", std::max<std::size_t>(file.lines_.number(), 1), ": ", error.what()));
@@ -40,6 +35,8 @@ class TextFile {
   /// Moves to the next line that is not blank, if there is one. The last must be used up.
   bool next_line();
   void require_line(std::string_view what);
+  /// A model's lines all have an end, so a last number that runs to the end may have lost digits.
+  void require_whole() const;
 
   std::string_view word() { return take_word(line_); }
   double number(std::string_view what) { return number_in(word(), what); }
@@ -49,8 +46,9 @@ class TextFile {
   std::string_view rest_of_line() { return std::exchange(line_, {}); }
 
  private:
-  explicit TextFile(std::string_view text) : lines_(text) {}
+  explicit TextFile(std::string_view text) : text_(text), lines_(text) {}
 
+  std::string_view text_;
   TextLines lines_;
   std::string_view line_;
 };

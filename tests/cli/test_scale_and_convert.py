@@ -47,6 +47,11 @@ def test_a_large_file_keeps_its_order_through_a_pipe(run):
     assert run("svm-scale -", input=svm_text(X, y)).stdout.decode() == theirs("svm-scale data")
 
 
+def test_ranges_may_be_typed_by_hand(run):
+    Path("range").write_text("x\n0 1\n\n2 0 10  # height\n1\t0 4")
+    assert run("svm-scale -r range -", input=b"1 1:1 2:5\n").stdout == b"1 1:0.25 2:0.5 \n"
+
+
 def test_index_zero_is_a_feature_like_any_other(run):
     Path("data").write_text("1 0:4 1:2\n2 1:6\n")
     assert ours(run, "svm-scale -s range data") == "1 0:1 1:-1 \n2 0:-1 1:1 \n"
@@ -62,7 +67,6 @@ def test_index_zero_is_a_feature_like_any_other(run):
         ("x\n-1 1\n1 0\n", "line 3: the range is missing"),
         ("x\n-1 1\n1 0 1,5\n", "use a decimal point"),
         ("x\n-1 1\n1 0 1\n1 0 2\n", "line 4: feature index 1 is repeated"),
-        ("x\n-1 1\n1 0 12", "cut off"),
         ("y\n0 1\n3 3\nx\n-1 1\n", "data, line 1: the label 1 cannot be scaled"),
     ],
 )
