@@ -64,8 +64,9 @@ void warn_of_losses(const Model& model, bool keeps_probabilities) {
     warn(fmt::format("the class {} has the label {}", in_quotes(model.class_names[c]),
                      model.classes()[c]));
   }
-  const bool has_probabilities =
-      model.linear ? model.linear.has_probabilities() : model.svm.parts().options.probability;
+  const bool has_probabilities = model.linear
+                                     ? model.linear.has_probabilities()
+                                     : !keeps_probabilities && to_libsvm(model).has_probabilities();
   if (has_probabilities && !keeps_probabilities)
     warn("the file gives the model's labels, but cannot give its probabilities");
 }

@@ -30,6 +30,7 @@ void for_each_field(Visit visit) {
     visit("target_alphas", &Options::target_alphas);
     visit("mean_loss", &Options::mean_loss);
     visit("bound", &Options::bound);
+    visit("enough_slope", &Options::enough_slope);
     visit("positive", &Options::positive);
     visit("epsilon", &Options::epsilon);
     visit("one_against_rest", &Options::one_against_rest);

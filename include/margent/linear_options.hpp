@@ -74,6 +74,11 @@ struct LinearOptions {
   /// digit.
   double tol = 1e-4;
   std::uint64_t max_iterations = 1000;
+  /// LIBLINEAR's looser rule, for the hard problems of wide data with a weak penalty. Those may
+  /// stop once the gradient is this share of that at w = 0, times the smaller class's share of the
+  /// rows. A loss with a corner has no gradient, and stops short after 150 passes. 0 allows
+  /// neither.
+  double enough_slope = 0;
   /// Orders the coordinate steps. It changes the route, not the optimum.
   std::uint64_t seed = 0;
 

@@ -28,6 +28,8 @@ struct Scaling {
   std::vector<std::uint32_t> features;  ///< Rising.
   std::vector<double> shifts;
   std::vector<double> divisors;
+  /// Sparse input loses the features past `columns`, as with svm-scale's saved ranges.
+  bool drops_extra = false;
 
   /// Throws `DataError` unless the lists match, and the divisors are positive.
   void validate() const;

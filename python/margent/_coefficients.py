@@ -32,6 +32,11 @@ def _still_in_use(arrays: dict[str, Floats]) -> dict[str, Floats]:
     return {name: array for name, find in references.items() if (array := find()) is not None}
 
 
+def _is_view(view: NDArray[Any], array: Floats) -> bool:
+    """Whether it shows all of `array`, in the same order."""
+    return np.may_share_memory(view, array) and np.array_equal(view.ravel(), array.ravel())
+
+
 class Coefficients(ModelEstimator):
     #: Whether there is one output, which is shown without an axis for it.
     _flat_output = False
@@ -148,13 +153,16 @@ class Coefficients(ModelEstimator):
                 array = np.atleast_2d(array).copy()
             self._lent = (self._lent or {}) | {name: array}
             return
-        self._take_edits()
-        held = self._held()
-        shape = held[name].shape
+        shape = self._held()[name].shape
+        if name == "intercept_" and np.ndim(value) == 0:
+            array = np.full(shape, value, dtype=np.float64)
         if array.shape != shape and array.squeeze().shape != tuple(n for n in shape if n != 1):
             raise ValueError(f"{name} must have shape {np.shape(getattr(self, name))}")
-        self._replace(held | {name: array.reshape(shape)})
-        (self._lent or {}).pop(name, None)
+        lent = self._lent or {}
+        self._replace(self._held() | lent | {name: array.reshape(shape)})
+        # After `coef_ *= 2` the caller's array is still the model's.
+        if name in lent and not (isinstance(value, np.ndarray) and _is_view(value, lent[name])):
+            del lent[name]
 
     def _sparse_weights(self) -> Any:
         weights = scipy.sparse.csr_matrix(from_native(self._parts.weights))

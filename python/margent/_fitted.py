@@ -67,7 +67,9 @@ class FittedAttributes(ModelEstimator):
 
     @property
     def intercept_(self) -> Floats:
-        return np.array([self._sign * machine.bias for machine in self._fitted.parts.machines])
+        biases = [self._sign * machine.bias for machine in self._fitted.parts.machines]
+        intercepts: Floats = read_only(np.array(biases))
+        return intercepts
 
     @property
     def dual_coef_(self) -> Samples:
@@ -81,7 +83,7 @@ class FittedAttributes(ModelEstimator):
             vectors = machine.vectors
             rows = np.where(vectors < ends[first], second - 1, first)
             table[rows, vectors] = self._sign * machine.coefficients
-        return self._like_training_data(table)
+        return read_only(self._like_training_data(table))
 
     @property
     def coef_(self) -> Samples:

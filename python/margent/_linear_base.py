@@ -64,8 +64,13 @@ class BaseLinear(Coefficients):
         count = targets.values.size // rows
         return _native.Answers(targets.values.ravel(), as_weights(sample_weight, rows), count)
 
-    def _earlier(self) -> _native.Model | None:
-        """The model that a warm start or `partial_fit` goes on from."""
+    def _earlier(self, targets: Targets) -> _native.Model | None:
+        """The model that a warm start or `partial_fit` goes on from. It may be only a `coef_`."""
+        if "coef_" not in (lacking := self._lacking()) and "_model" not in vars(self):
+            if "intercept_" in lacking:
+                self.intercept_ = 0
+            if "classes_" in lacking:
+                self.classes_ = targets.classes
         return self._fitted if self.__sklearn_is_fitted__() else None
 
     def _fit(
@@ -90,7 +95,7 @@ class BaseLinear(Coefficients):
             self._watcher(),
             _flat(coef),
             _flat(intercept),
-            self._earlier() if warm and coef is None and intercept is None else None,
+            self._earlier(targets) if warm and coef is None and intercept is None else None,
         )
         self._accept(model, X, targets)
         self._report_fit(stacklevel=4)

@@ -152,7 +152,11 @@ class ModelEstimator(Estimator):
         model = self._fitted.copy()
         note = self._note()
         if "classes_" in vars(self):
-            note["label_type"] = self.classes_.dtype.str
+            classes = np.asarray(self.classes_)
+            note["label_type"] = classes.dtype.str
+            # `classes_` may have been replaced since the fit.
+            plain = classes.tolist() == model.classes
+            model.class_names = [] if plain else classes.astype(str).tolist()
         model.notes = {**model.notes, "python": json.dumps(note)}
         model.feature_names = list(vars(self).get("feature_names_in_", []))
         model.save(path)
@@ -165,4 +169,6 @@ class ModelEstimator(Estimator):
             self.feature_names_in_ = np.array(model.feature_names, dtype=object)
         if model.classes:
             labels = np.array(model.class_names or model.classes)
-            self.classes_ = labels.astype(note.get("label_type", labels.dtype))
+            kind = np.dtype(note.get("label_type", labels.dtype))
+            named_flags = kind.kind == "b" and model.class_names
+            self.classes_ = labels == "True" if named_flags else labels.astype(kind)

@@ -51,10 +51,10 @@ class _Stepwise(BaseLinear):
         return self._fit(X, y, sample_weight, coef_init, intercept_init)
 
     def _continue(self, X: Samples, y: Any, sample_weight: Any, classes: Any = None) -> Self:
-        earlier = self._earlier()
-        samples = as_samples(X, self) if earlier is None else self._samples(X)
+        samples = self._samples(X) if "_model" in vars(self) else as_samples(X, self)
         options = self._method(samples.shape[1])
         targets, codes = self._batch_targets(y, classes, options)
+        earlier = self._earlier(targets)
         answers = self._answers(targets, sample_weight, samples.shape[0])
         threads = threads_for(self.n_jobs)
         model = _native.continue_linear(earlier, samples, answers, options, codes, threads)

@@ -121,12 +121,14 @@ SvmModel svm_from(const Json& json, ContainerReader& reader) {
 }
 
 Json describe(const Scaling& scaling, ContainerWriter& writer) {
-  return {{"kind", "scaling"},
-          {"type", name_of(scaling.type)},
-          {"columns", scaling.columns},
-          {"features", writer.add(scaling.features)},
-          {"shifts", writer.add(scaling.shifts)},
-          {"divisors", writer.add(scaling.divisors)}};
+  Json json{{"kind", "scaling"},
+            {"type", name_of(scaling.type)},
+            {"columns", scaling.columns},
+            {"features", writer.add(scaling.features)},
+            {"shifts", writer.add(scaling.shifts)},
+            {"divisors", writer.add(scaling.divisors)}};
+  if (scaling.drops_extra) json["drops_extra"] = true;
+  return json;
 }
 
 Json describe(const Polynomial& polynomial, ContainerWriter& /*writer*/) {
@@ -143,10 +145,12 @@ Step step_from(const Json& json, ContainerReader& reader) {
                       json.at("constant")};
   }
   expect_kind(json, "scaling");
-  Scaling scaling{scaling_type_named(json.at("type").get<std::string>()), json.at("columns"),
+  Scaling scaling{scaling_type_named(json.at("type").get<std::string>()),
+                  json.at("columns"),
                   reader.array<std::uint32_t>(json.at("features")),
                   reader.array<double>(json.at("shifts")),
-                  reader.array<double>(json.at("divisors"))};
+                  reader.array<double>(json.at("divisors")),
+                  json.value("drops_extra", false)};
   scaling.validate();
   return scaling;
 }

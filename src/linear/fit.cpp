@@ -1,6 +1,7 @@
 // Minimises a loss plus a penalty: picks the solver that suits them, and runs it on each task.
 #include "base/message.hpp"
 #include "linear/best_subset.hpp"
+#include "linear/gram.hpp"
 #include "linear/least_squares.hpp"
 #include "linear/newton.hpp"
 #include "linear/norm_bound.hpp"
@@ -109,7 +110,18 @@ class TaskSolver {
     // The search under a bound compares solutions, so each needs more digits.
     const double tol = options_.tol * (options_.bound ? 1e-3 : 1);
     return {corners ? std::max(tol / 100, 1e-12) : std::max(tol * tol, 1e-20),
-            options_.max_iterations, options_.seed};
+            options_.max_iterations, options_.seed, enough_slope()};
+  }
+
+  /// With few weights the exact answer is never dear.
+  [[nodiscard]] double enough_slope() const {
+    if (options_.enough_slope == 0 || square_fits(design_, design_.size() * task_.classes))
+      return 0;
+    if (!is_classifier(options_) || task_.classes > 1) return options_.enough_slope;
+    const auto rows = static_cast<double>(task_.targets.size());
+    const auto positives =
+        static_cast<double>(std::count(task_.targets.begin(), task_.targets.end(), 1.0));
+    return options_.enough_slope * std::min(positives, rows - positives) / rows;
   }
 
   std::vector<Fitted> choose_features(double alpha) {

@@ -121,13 +121,18 @@ std::optional<FitSummary> Newton::try_dual_descent(const Goal& goal) {
   if (regulariser_.has_corners() || regulariser_.l2 == 0 || losses_->kind() == Loss::logistic) {
     return std::nullopt;
   }
-  const double passes = std::min(dual_passes(), static_cast<double>(goal.max_iterations));
+  const bool ends_here = goal.enough_slope > 0 && losses_->has_corners();
+  const double most = goal.enough_slope == 0 ? static_cast<double>(goal.max_iterations)
+                      : ends_here            ? 150
+                                             : 60;
+  const double passes = std::min(dual_passes(), most);
   if (passes < 5) return std::nullopt;
   const auto descent =
       make_dual_descent(design_, *losses_, epsilon_, regulariser_.l2, weights_, pulls_);
   const FitSummary summary = descent->run(goal, passes);
   weights_ = descent->weights();
-  if (summary.reason == StopReason::converged) return summary;
+  if (summary.reason == StopReason::converged || ends_here) return summary;
+  is_hard_ = true;
   width_ = std::clamp(10 * std::sqrt(summary.gap), 1e-2, 1.0);
   return std::nullopt;
 }
@@ -179,6 +184,32 @@ Newton::Standing Newton::stand(const Vector& gradient) const {
     }
   }
   return standing;
+}
+
+/// The length of the objective's shortest subgradient: under an L1 penalty, by the 1-norm.
+double Newton::steepness(const Vector& gradient) const {
+  const std::size_t count = penalised(gradient).size();
+  double sum = 0;
+  for (std::size_t c = 0; c < gradient.size(); ++c) {
+    const double w = weights_[c];
+    const double slope =
+        c >= count ? gradient[c]
+        : w == 0   ? regulariser_.beyond_corner(-gradient[c])
+                   : gradient[c] + regulariser_.l2 * w + std::copysign(regulariser_.l1, w);
+    sum += regulariser_.l1 > 0 ? std::abs(slope) : slope * slope;
+  }
+  return regulariser_.l1 > 0 ? sum : std::sqrt(sum);
+}
+
+bool Newton::is_flat_enough(const Vector& gradient, const Goal& goal) {
+  if (goal.enough_slope == 0 || !is_hard_ || losses_->has_corners()) return false;
+  if (!first_steepness_) {
+    Newton cold(design_, losses_->task(), losses_->kind(), epsilon_);
+    cold.regulariser_ = regulariser_;
+    cold.restart();
+    first_steepness_ = cold.steepness(cold.gradient());
+  }
+  return steepness(gradient) <= goal.enough_slope * *first_steepness_;
 }
 
 void Newton::sharpen(double width) {
@@ -246,9 +277,10 @@ FitSummary Newton::iterate(const Goal& goal) {
     watch->note(standing, decrement, thorough);
     summary.objective = standing.objective;
     summary.gap = watch->gap();
+    is_hard_ |= summary.iterations >= 6;
     design_.executor().record_round(1, summary.gap);
     if (summary.gap <= goal.gap || decrement < goal.least_gain * standing.objective ||
-        (goal.is_enough && goal.is_enough(z_))) {
+        is_flat_enough(slope, goal) || (goal.is_enough && goal.is_enough(z_))) {
       break;
     }
     if (watch->is_stuck() || summary.iterations >= goal.max_iterations) {

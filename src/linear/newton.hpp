@@ -13,6 +13,8 @@ struct Goal {
   double gap = 0;  ///< As a share of the objective.
   std::uint64_t max_iterations = 0;
   std::uint64_t seed = 0;
+  /// Once the search proves hard, it may end at this share of the gradient at zero.
+  double enough_slope = 0;
   /// A step that gains less than this share of the objective also ends the search.
   double least_gain = 0;
   /// May end the search early, given the values of the rows.
@@ -47,6 +49,8 @@ class Newton {
   [[nodiscard]] double dual_passes() const;
   std::optional<FitSummary> try_dual_descent(const Goal& goal);
   FitSummary iterate(const Goal& goal);
+  [[nodiscard]] double steepness(const Vector& gradient) const;
+  bool is_flat_enough(const Vector& gradient, const Goal& goal);
   [[nodiscard]] bool has_no_weights() const;
   [[nodiscard]] Vector cold_weights() const;
   void keep_if_better(Vector weights);
@@ -72,6 +76,8 @@ class Newton {
   double loss_ = 0;   ///< The rounded loss at z.
   double width_ = 1;  ///< Of the rounding.
   bool solved_before_ = false;
+  bool is_hard_ = false;
+  std::optional<double> first_steepness_;
 };
 
 }  // namespace margent

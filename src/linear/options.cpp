@@ -40,6 +40,7 @@ void LinearOptions::validate() const {
   require(c > 0 && c <= 1e100, "C", "positive and at most 1e100", c);
   require_not_negative("epsilon", epsilon);
   require_not_negative("tol", tol);
+  require_not_negative("enough_slope", enough_slope);
   for (const double own : target_alphas) require_not_negative("alpha", own);
   if (intercept_scaling) require_positive("intercept_scaling", *intercept_scaling);
   if (bound) require_positive("bound", *bound);

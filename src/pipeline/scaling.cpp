@@ -98,6 +98,7 @@ Matrix scale_sparse(const Scaling& scaling, const MatrixView& x) {
       }
     };
     for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
+      if (scaling.drops_extra && row.column(entry) >= scaling.columns) break;
       add_zeros_before(row.column(entry));
       add(row.column(entry), slots.find(row.column(entry)), row.values[entry]);
     }

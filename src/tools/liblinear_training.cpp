@@ -19,6 +19,17 @@ SvmOptions one_class_options_for(const LiblinearOptions& options) {
           .tol = options.tolerance.value_or(liblinear_solver(options.solver).tolerance)};
 }
 
+/// The model's own warning would ask for a limit that the command lacks.
+std::vector<std::string> warnings_of(const Model& model) {
+  const std::optional<std::string> warning = model.warning();
+  if (!warning) return {};
+  if (model.svm || model.linear.parts().summary.reason != StopReason::iteration_limit)
+    return {*warning};
+  return {message("the fit reached its limit of steps, with a gap of ",
+                  model.linear.parts().summary.gap,
+                  ". Scale the features or lower C, or lower the tolerance to let it go on")};
+}
+
 /// The rows whose loss is not zero, or that lie on its corner, for one of the model's outputs.
 std::size_t count_support(const LinearParts& parts, std::span<const double> values,
                           std::size_t output, std::span<const double> y) {
@@ -84,9 +95,13 @@ void LiblinearOptions::validate() const {
 
 LinearOptions linear_options_for(const LiblinearOptions& options) {
   const LiblinearSolver& solver = liblinear_solver(options.solver);
-  const bool corners = solver.penalty == Penalty::l1 || solver.loss == Loss::hinge ||
-                       solver.loss == Loss::crammer_singer ||
-                       solver.loss == Loss::epsilon_insensitive;
+  const bool has_no_slope = solver.loss == Loss::hinge || solver.loss == Loss::crammer_singer ||
+                            solver.loss == Loss::epsilon_insensitive;
+  const bool corners = has_no_slope || solver.penalty == Penalty::l1;
+  // A tenth of what LIBLINEAR's Newton solvers stop at. A tighter -e asks the others to go on.
+  const double slope = has_no_slope && looseness(options) < 1 ? 0
+                       : solver.regresses()                   ? 1e-5
+                                                              : 1e-3;
   return {.loss = solver.loss,
           .penalty = solver.penalty,
           .c = options.c,
@@ -96,7 +111,8 @@ LinearOptions linear_options_for(const LiblinearOptions& options) {
           .intercept_scaling =
               options.bias > 0 && !options.free_bias ? std::optional(options.bias) : std::nullopt,
           .class_weights = options.class_weights,
-          .tol = std::min(0.1, (corners ? 1e-2 : std::sqrt(1e-5)) * looseness(options))};
+          .tol = std::min(0.1, (corners ? 1e-2 : std::sqrt(1e-5)) * looseness(options)),
+          .enough_slope = slope * looseness(options)};
 }
 
 Model fit_liblinear(const LibsvmData& samples, const Part& part, const LiblinearOptions& options,
@@ -138,7 +154,7 @@ ToolFit<LiblinearModel> train_liblinear(const LibsvmData& samples, const Libline
     Model model = fit_liblinear(samples, whole, options, execution);
     model.notes[liblinear_solver_note] = std::to_string(options.solver);
     file = to_liblinear(model);
-    if (const auto warning = model.warning()) result.warnings.push_back(*warning);
+    result.warnings = warnings_of(model);
     if (model.linear) {
       result.machines = report_planes(model.linear, file, samples, execution);
     } else {
@@ -159,14 +175,11 @@ ToolPredictions cross_validate(const LibsvmData& samples, const LiblinearOptions
   const Part whole =
       whole_part(samples.y, liblinear_solver(options.solver).classifies(), options.class_weights);
   return Folds(samples.y, whole, folds, false)
-      .predict_held_out(samples.x.view(),
-                        [&](std::size_t /*fold*/, const Part& part, const MatrixView& held) {
-                          const Model model = fit_liblinear(samples, part, options, execution);
-                          ToolPredictions own{model.predict(held, execution)};
-                          if (const auto warning = model.warning())
-                            own.warnings.push_back(*warning);
-                          return own;
-                        });
+      .predict_held_out(
+          samples.x.view(), [&](std::size_t /*fold*/, const Part& part, const MatrixView& held) {
+            const Model model = fit_liblinear(samples, part, options, execution);
+            return ToolPredictions{model.predict(held, execution), {}, warnings_of(model)};
+          });
 }
 
 }  // namespace margent

@@ -45,6 +45,17 @@ void check_libsvm_header(const LibsvmModel& model, std::size_t vectors) {
                    "prob_density_marks must be ten numbers, in a one-class model");
 }
 
+/// LIBSVM writes an infinite rho for a machine whose answer is always the same.
+std::vector<double> read_offsets(TextFile& file) {
+  std::vector<double> offsets;
+  for (std::string_view word = file.word(); !word.empty(); word = file.word()) {
+    offsets.push_back(word == "inf"    ? max_magnitude
+                      : word == "-inf" ? -max_magnitude
+                                       : number_in(word, "rho"));
+  }
+  return offsets;
+}
+
 /// Returns the number of support vectors.
 std::size_t read_libsvm_header(TextFile& file, LibsvmModel& model) {
   std::size_t classes = 0;
@@ -52,7 +63,9 @@ std::size_t read_libsvm_header(TextFile& file, LibsvmModel& model) {
   const HeaderNames names = read_header(file, "SV", [&](std::string_view name) {
     const auto* list = std::find_if(list_lines.begin(), list_lines.end(),
                                     [&](const auto& line) { return line.first == name; });
-    if (list != list_lines.end()) {
+    if (name == "rho") {
+      model.rho = read_offsets(file);
+    } else if (list != list_lines.end()) {
       model.*list->second = file.numbers(name);
     } else if (name == "svm_type") {
       model.type = word_among<SvmType>(name, svm_type_words, file.word());
@@ -61,7 +74,9 @@ std::size_t read_libsvm_header(TextFile& file, LibsvmModel& model) {
     } else if (name == "degree") {
       model.kernel.degree = static_cast<int>(file.count(name, INT32_MAX));
     } else if (name == "gamma") {
-      model.kernel.gamma = file.number(name);
+      // LIBSVM writes 0 for data with no features.
+      const double gamma = file.number(name);
+      model.kernel.gamma = gamma == 0 ? 1 / max_magnitude : gamma;
     } else if (name == "coef0") {
       model.kernel.coef0 = file.number(name);
     } else if (name == "nr_class") {

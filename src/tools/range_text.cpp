@@ -100,8 +100,12 @@ Scaling to_scaling(const Ranges& ranges, std::size_t columns, int first_index) {
   ranges.validate();
   check_listable(columns, ranges.indices.size());
   // An infinite divisor drops a feature.
-  Scaling scaling{ScalingType::minmax, columns, first_indices(columns),
-                  std::vector<double>(columns), std::vector(columns, HUGE_VAL)};
+  Scaling scaling{ScalingType::minmax,
+                  columns,
+                  first_indices(columns),
+                  std::vector<double>(columns),
+                  std::vector(columns, HUGE_VAL),
+                  true};
   for (std::size_t i = 0; i < ranges.indices.size(); ++i) {
     const std::size_t column = std::size_t{ranges.indices[i]} - first_index;
     if (column >= columns) {

@@ -119,6 +119,24 @@ def test_index_zero_is_kept_where_liblinear_does_not_look(run):
     assert_same_predictions("a", "b")
 
 
+@pytest.mark.parametrize("solver", [1, 3, 5])
+def test_wide_data_at_a_large_c_stops_no_sooner_than_liblinear(run, solver):
+    random = np.random.RandomState(0)
+    X = (random.rand(300, 3000) < 5 / np.arange(10, 3010)) * random.randint(1, 9, (300, 3000))
+    X, y = np.r_[X, X[:20]], random.choice([-1, 1], 320)  # Some twins disagree.
+    X[0, -1] = 1
+    Path("train").write_bytes(svm_text(X, y))
+    run(f"liblinear-train -s {solver} -c 1000 train ours")
+    liblinearutil.save_model("theirs", liblinearutil.train(y, X, f"-q -s {solver} -c 1000"))
+
+    def objective(path):
+        w = model_file(path)[1][:, 0]
+        losses = np.maximum(1 - y * (X @ w), 0) ** (1 if solver == 3 else 2)
+        return 1000 * losses.sum() + (abs(w).sum() if solver == 5 else w @ w / 2)
+
+    assert objective("ours") <= 1.05 * objective("theirs")
+
+
 def test_unused_features_have_their_lines(run):
     Path("train").write_text("1 3:1 90000:1\n2 50000:1\n3 3:-1\n")
     run("liblinear-train -B 1 train model")

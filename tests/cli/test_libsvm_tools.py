@@ -130,6 +130,15 @@ def test_one_class_alone_gives_a_constant_model(run):
     assert ours(run, "svm-predict train theirs out").startswith("Accuracy = 100% (2/2)")
 
 
+@pytest.mark.parametrize("flags", ["-w7 0", "-s 2 -n 1"])
+def test_libsvms_infinite_offsets_are_read(run, flags):
+    write_split(5)
+    theirs(f"svm-train {flags} train model")
+    assert "inf" in Path("model").read_text()
+    assert ours(run, "svm-predict test model a") == theirs("svm-predict test model b")
+    assert_same_predictions("a", "b")
+
+
 def test_a_fold_may_lack_a_class(run):
     Path("train").write_text("1 1:1\n1 1:2\n1 1:1.5\n1 1:3\n2 1:9\n")
     assert ours(run, "svm-train -q -v 5 -w2 3 train") == "Cross Validation Accuracy = 80%\n"

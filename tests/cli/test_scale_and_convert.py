@@ -153,7 +153,7 @@ def test_our_scaling_leaves_as_a_range_file(run, flags):
 @pytest.mark.parametrize("tool", ["svm", "liblinear"])
 def test_their_range_file_becomes_a_step(run, tool):
     X, y, X_test, y_test = split("targets")
-    X[:, 1] = 3  # It has no range, and so is dropped from the test data.
+    X[:, [1, 3]] = 3  # They have no range, and so are dropped from the test data.
     Path("train").write_bytes(svm_text(100 * X, y))
     Path("test").write_bytes(svm_text(100 * X_test, y_test))
     Path("scaled").write_text(theirs("svm-scale -s range train"))

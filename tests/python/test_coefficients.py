@@ -163,3 +163,36 @@ def test_l1_min_c_is_where_the_first_weight_appears(loss, kind, intercept, class
 def test_l1_min_c_of_features_that_tell_nothing():
     with pytest.raises(ValueError, match="Ill-posed"):
         m.svm.l1_min_c([[0, 0], [0, 0]], [0, 1])
+
+
+@pytest.mark.parametrize("kind", [m.LogisticRegression, m.SVC])
+@pytest.mark.parametrize("fitted_to", [[0, 1], ["a", "b"]])
+@pytest.mark.parametrize("classes", [[20, 10], ["no", "yes"], [True, False], [0, 1]])
+def test_replaced_classes_are_saved(kind, fitted_to, classes, tmp_path):
+    X, y = blobs()
+    model = kind().fit(X, np.array(fitted_to)[y])
+    model.classes_ = np.array(classes)
+    model.save(tmp_path / "model")
+    assert m.load(tmp_path / "model").predict(X).tolist() == model.predict(X).tolist()
+
+
+def test_weights_alone_are_a_start():
+    model = m.Perceptron()
+    model.coef_ = [[5.0, 5.0]]
+    assert model.partial_fit([[1, 1]], [1], classes=[0, 1]).coef_.tolist() == [[5, 5]]
+
+
+def test_a_bad_edit_can_be_replaced_and_an_array_outlives_its_own_assignment():
+    model = m.Ridge().fit(*blobs())
+    model.coef_[0] = np.nan
+    model.coef_, model.intercept_ = [1, 2], 0
+    weights = model.coef_
+    model.coef_ *= 2
+    weights[0] = 0
+    assert model.predict([[1, 1]]) == 4
+
+
+@pytest.mark.parametrize("name", ["coef_", "dual_coef_", "intercept_"])
+def test_an_edit_to_a_kernel_machine_does_not_pass_unnoticed(name):
+    with pytest.raises(ValueError, match="read-only"):
+        getattr(m.SVC(kernel="linear").fit(*blobs()), name)[0] += 1
