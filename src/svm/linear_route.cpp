@@ -37,6 +37,27 @@ class SummedColumns final : public KernelColumns<T> {
   bool is_packed_ = false;
 };
 
+/// Gives the rows their whole weight, from the lowest score up, until `total` is used.
+Vector lowest_corner(const Vector& scores, const Vector& weights, double total) {
+  Vector corner(scores.size());
+  std::vector<std::pair<double, Index>> rows(scores.size());
+  for (Index i = 0; i < rows.size(); ++i) rows[i] = {scores[i], i};
+  auto first = rows.begin();
+  for (auto last = rows.end(); last - first > 1;) {
+    const auto middle = first + (last - first) / 2;
+    std::nth_element(first, middle, last);
+    double lower = 0;
+    for (auto row = first; row != middle; ++row) lower += weights[row->second];
+    if (lower > total) {
+      last = middle;
+      continue;
+    }
+    for (total -= lower; first != middle; ++first) corner[first->second] = weights[first->second];
+  }
+  corner[first->second] = std::min(total, weights[first->second]);
+  return corner;
+}
+
 }  // namespace
 
 LinearRoute::LinearRoute(const MatrixView& x, std::span<const double> weights, const Packer& packer,
@@ -54,11 +75,9 @@ LinearRoute::LinearRoute(const MatrixView& x, std::span<const double> weights, c
 
 std::uint64_t LinearRoute::find_start(Task& task, const SvmOptions& options) const {
   // A limit is on the dual solver's work, which a start would hide.
-  if ((options.type != SvmType::c_svc && options.type != SvmType::epsilon_svr) ||
-      std::isinf(options.c) || options.max_iterations || options.time_limit ||
-      !task.start.empty()) {
-    return 0;
-  }
+  if (options.max_iterations || options.time_limit || !task.start.empty()) return 0;
+  if (options.type == SvmType::one_class) return find_one_class_start(task, options.nu);
+  if (uses_nu(options.type) || std::isinf(options.c)) return 0;
   LinearTask primal{task.rows, task.targets, task.weights};
   for (double& cost : primal.costs) cost *= options.c;
   const bool classifies = options.type == SvmType::c_svc;
@@ -68,6 +87,41 @@ std::uint64_t LinearRoute::find_start(Task& task, const SvmOptions& options) con
   const FitSummary summary = newton.solve({.l2 = 1}, {.gap = 1e-5, .max_iterations = 300});
   task.start.assign(newton.pulls().data(), newton.pulls().data() + task.rows.size());
   return summary.iterations;
+}
+
+// Frank and Wolfe's method: move towards the corner that the present w scores lowest. Its last
+// corner is a start with no free variable, and near the optimum unless w is almost 0.
+std::uint64_t LinearRoute::find_one_class_start(Task& task, double nu) const {
+  const Ops& ops = design_.ops();
+  const std::size_t count = task.rows.size();
+  // A step costs about one round of the dual solver, which needs more rounds for more rows.
+  const std::uint64_t most_steps = std::clamp<std::size_t>(count / 8000, 3, 30);
+  const auto times_kernel = [&](const Vector& betas) {
+    Vector sums(count);
+    std::vector<Index> moved = first_indices(count);
+    std::erase_if(moved, [&](Index i) { return betas[i] == 0; });
+    add(gather(task.rows, moved), gather(betas, moved), task.rows, sums.data());
+    return sums;
+  };
+  Vector betas = task.weights;
+  for (double& beta : betas) beta *= nu;
+  const double total = std::reduce(betas.begin(), betas.end());
+  Vector scores = times_kernel(betas);
+  for (std::uint64_t step = 1;; ++step) {
+    Vector corner = lowest_corner(scores, task.weights, total);
+    Vector way = corner;
+    ops.add_scaled(-1, betas.data(), way.data(), count);
+    const Vector change = times_kernel(way);
+    const double gain = -ops.dot(scores.data(), way.data(), count);
+    const double bend = ops.dot(change.data(), way.data(), count);
+    if (gain <= 1e-6 * ops.dot(scores.data(), betas.data(), count) || step == most_steps) {
+      task.start = std::move(corner);
+      return step;
+    }
+    const double length = bend > gain ? gain / bend : 1;
+    ops.add_scaled(length, way.data(), betas.data(), count);
+    ops.add_scaled(length, change.data(), scores.data(), count);
+  }
 }
 
 void LinearRoute::add(Indices rows, std::span<const double> weights, Indices columns,

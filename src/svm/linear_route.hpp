@@ -29,6 +29,8 @@ class LinearRoute final : public KernelSource {
                                                                     double) const override;
 
  private:
+  std::uint64_t find_one_class_start(Task& task, double nu) const;
+
   const KernelSource& packed_;
   Design design_;
   Vector offset_;  ///< The design's origin, from the packer's.

@@ -67,8 +67,9 @@ def test_a_free_bias_is_the_newest_liblinears(run, solver):
     np.testing.assert_allclose(model_file("ours")[1], model_file("theirs")[1], atol=1e-3)
 
 
-def test_one_class_goes_both_ways_with_the_newest_liblinear(run):
-    X, y, X_test, y_test = split(2)
+@pytest.mark.parametrize("rows", [150, 3000])
+def test_one_class_goes_both_ways_with_the_newest_liblinear(run, rows):
+    X, y, X_test, y_test = split(2, rows)
     X, X_test = X + 1, X_test + 1
     Path("train").write_bytes(svm_text(X, y))
     Path("test").write_bytes(svm_text(X_test, y_test))
