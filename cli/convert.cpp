@@ -1,6 +1,8 @@
 // margent convert
 #include <unistd.h>
 
+#include <filesystem>
+
 #include "input.hpp"
 #include "margent/liblinear_model.hpp"
 #include "margent/libsvm_model.hpp"
@@ -25,10 +27,12 @@ Model imported(const ConvertArguments& arguments, std::string_view text, ModelFo
                                     *arguments.features));
       }
       if (!ranges) return model;
-      if (model.kernel().type == KernelType::precomputed)
+      if (model.kernel().type == KernelType::precomputed) {
         throw OptionError("--range does not apply to a precomputed kernel");
-      if (ranges->target_limits)
+      }
+      if (ranges->target_limits) {
         warn("the range file scales the labels too, and predictions stay on that scale");
+      }
       model.steps = {to_scaling(*ranges, model.features(), first_index)};
       return model;
     };
@@ -44,8 +48,9 @@ Model imported(const ConvertArguments& arguments, std::string_view text, ModelFo
 /// The model's scaling, for svm-scale -r.
 std::optional<std::string> range_text_for(const ConvertArguments& arguments, const Model& model) {
   if (model.steps.empty() && arguments.range.empty()) return std::nullopt;
-  if (model.steps.empty())
+  if (model.steps.empty()) {
     throw OptionError("--range does not apply, as the model does not scale its input");
+  }
   if (model.steps.size() > 1 || !std::holds_alternative<Scaling>(model.steps[0])) {
     throw OptionError("a LIBSVM file cannot hold the model's steps");
   }
@@ -54,7 +59,12 @@ std::optional<std::string> range_text_for(const ConvertArguments& arguments, con
         "the model scales its input, which a LIBSVM file cannot say. Add --range FILE, and put "
         "the data through svm-scale -r FILE");
   }
-  if (arguments.range == arguments.output) throw OptionError("--range and --output must differ");
+  const auto place = [](const std::string& path) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path));
+  };
+  if (place(arguments.range) == place(arguments.output)) {
+    throw OptionError("--range and --output must differ");
+  }
   check_output(arguments.range, {arguments.model, arguments.output});
   return to_text(to_ranges(std::get<Scaling>(model.steps[0]), first_index_of(model).value_or(1)));
 }
@@ -67,8 +77,9 @@ void warn_of_losses(const Model& model, bool keeps_probabilities) {
   const bool has_probabilities = model.linear
                                      ? model.linear.has_probabilities()
                                      : !keeps_probabilities && to_libsvm(model).has_probabilities();
-  if (has_probabilities && !keeps_probabilities)
+  if (has_probabilities && !keeps_probabilities) {
     warn("the file gives the model's labels, but cannot give its probabilities");
+  }
 }
 
 ModelFormat format_wanted(const ConvertArguments& arguments, ModelFormat from, const Model& model) {
@@ -108,8 +119,9 @@ void convert(const ConvertArguments& arguments) {
     write_output(arguments.output, to_bytes(model));
   } else if (to == ModelFormat::libsvm) {
     const std::string text = to_text(to_libsvm(model));
-    if (const auto ranges = range_text_for(arguments, model))
+    if (const auto ranges = range_text_for(arguments, model)) {
       write_output(arguments.range, *ranges);
+    }
     write_output(arguments.output, text);
     warn_of_losses(model, true);
   } else {

@@ -144,8 +144,9 @@ void expect_format(std::string_view bytes, ModelFormat format) {
   constexpr std::array<std::array<std::string_view, 2>, 3> readers{
       {{"margent", "predict"}, {"LIBSVM", "svm-predict"}, {"LIBLINEAR", "liblinear-predict"}}};
   const ModelFormat found = format_of(bytes);
-  if (found == format || (found == ModelFormat::margent && !bytes.starts_with(model_signature)))
+  if (found == format || (found == ModelFormat::margent && !bytes.starts_with(model_signature))) {
     return;
+  }
   const auto& [owner, command] = readers.at(static_cast<std::size_t>(found));
   throw DataError(
       fmt::format("this is a {} model; use margent {}, or change its format with margent convert",

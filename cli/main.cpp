@@ -153,8 +153,9 @@ Exit status: 0 done, 1 bad data or a failed run, 2 bad usage, 130 interrupted.)"
   add_separable(app, for_separable);
   add_stream(app, for_stream);
   add_convert(app, for_convert);
-  for (const Tool& tool : tools)
-    app.add_subcommand(std::string(tool.name), std::string(tool.summary));  // For the help.
+  for (const Tool& tool : tools) {
+    app.add_subcommand(std::string(tool.name), std::string(tool.summary));
+  }  // For the help.
   try {
     app.parse(count, words);
   } catch (const CLI::Success& request) {
@@ -177,8 +178,9 @@ int run(int count, char** words) {
                          liblinear_train_tool(), liblinear_predict_tool()};
   const std::string link = count > 0 ? std::filesystem::path(all[0]).filename().string() : "";
   for (const Tool& tool : tools) {
-    if (tool.name == link || tool.name == "liblinear-" + link)
+    if (tool.name == link || tool.name == "liblinear-" + link) {
       return run_tool(tool, all.subspan(1));
+    }
   }
   for (const Tool& tool : tools) {
     if (count > 1 && tool.name == all[1]) return run_tool(tool, all.subspan(2));

@@ -33,15 +33,17 @@ void svm_scale(const ToolArguments& arguments) {
   const std::optional<std::string> save = arguments.text('s');
   const std::optional<std::string> restore = arguments.text('r');
   if (save && restore) throw OptionError("-s and -r do not go together");
-  if (save && plain_output(*save) == "-")
+  if (save && plain_output(*save) == "-") {
     throw OptionError("-s needs a file, as the samples go to standard output");
+  }
   if (save) check_output(*save, {data});
   check_one_reads_stdin({data, restore.value_or("")});
   const Interval limits = checked_limits(
       "-l and -u", {arguments.number('l').value_or(-1), arguments.number('u').value_or(1)});
   std::optional<Interval> target_limits;
-  if (arguments.has('y'))
+  if (arguments.has('y')) {
     target_limits = checked_limits("-y", {*arguments.number('y', 0), *arguments.number('y', 1)});
+  }
   const std::optional<Ranges> saved = restore ? std::optional(read_ranges(*restore)) : std::nullopt;
 
   const SampleFile samples = read_samples(data, {.labels_optional = !target_limits});

@@ -34,8 +34,9 @@ SvmOptions libsvm_options_from(const ToolArguments& arguments) {
   take('c', options.c, uses_c(options.type), type);
   take('n', options.nu, uses_nu(options.type), type);
   take('p', options.epsilon, options.type == SvmType::epsilon_svr, type);
-  if (arguments.uses('w', is_classifier(options.type), type))
+  if (arguments.uses('w', is_classifier(options.type), type)) {
     options.class_weights = arguments.class_weights();
+  }
   options.tol = arguments.number('e').value_or(options.tol);
   options.cache_size = arguments.number('m').value_or(100);
   options.shrinking = arguments.whole('h', 0, 1) != 0;
@@ -57,8 +58,9 @@ LiblinearOptions liblinear_options_from(const ToolArguments& arguments) {
   take('p', options.epsilon, solver.regresses());
   take('n', options.nu, solver.is_one_class());
   take('B', options.bias, true);
-  if (arguments.uses('w', solver.classifies(), subject))
+  if (arguments.uses('w', solver.classifies(), subject)) {
     options.class_weights = arguments.class_weights();
+  }
   options.tolerance = arguments.number('e');
   options.free_bias = arguments.has('R');
   options.validate();
@@ -68,8 +70,9 @@ LiblinearOptions liblinear_options_from(const ToolArguments& arguments) {
 /// By default, the data's name with ".model", in the current folder.
 std::string model_path(const ToolArguments& arguments) {
   const std::vector<std::string>& files = arguments.files();
-  if (files.size() == 1 && files[0] == "-")
+  if (files.size() == 1 && files[0] == "-") {
     throw OptionError("data from standard input needs a name for the model");
+  }
   const std::string path = plain_output(
       files.size() > 1 ? files[1] : std::filesystem::path(files[0]).filename().string() + ".model");
   check_output(path, {files[0]});
@@ -87,8 +90,9 @@ std::string result_lines(const ToolFit<LibsvmModel>& fit) {
                         *machine.rho, *machine.support_vectors, machine.bounded_vectors);
   }
   const LibsvmModel& model = fit.model;
-  if (is_classifier(model.type))
+  if (is_classifier(model.type)) {
     return text + fmt::format("Total nSV = {}\n", model.vectors.rows());
+  }
   return model.prob_a.empty() ? text
                               : text + fmt::format("{} {:g}\n", noise_model_words, model.prob_a[0]);
 }

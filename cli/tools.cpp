@@ -17,8 +17,9 @@ bool is_tool_flag(std::string_view word) { return word.size() > 1 && word[0] == 
 
 double flag_number(std::string_view flag, const std::string& text) {
   const std::optional<double> value = parse_number(text);
-  if (!value || std::isnan(*value))
+  if (!value || std::isnan(*value)) {
     throw OptionError(fmt::format("{} needs a number, got {}", flag, in_quotes(text)));
+  }
   return *value;
 }
 
@@ -46,8 +47,9 @@ ToolArguments::ToolArguments(const Tool& tool, std::span<char* const> words) {
     const std::string word = words[0];
     const auto flag = std::find_if(tool.flags.begin(), tool.flags.end(),
                                    [&](const ToolFlag& known) { return known.letter == word[1]; });
-    if (flag == tool.flags.end())
+    if (flag == tool.flags.end()) {
       throw usage_error(fmt::format("there is no option {}", in_quotes(word)));
+    }
     if (word.size() > 2 && flag->letter != 'w') {
       throw usage_error(fmt::format("there is no option {}; -{} stands apart from what follows",
                                     in_quotes(word), word[1]));
@@ -94,8 +96,9 @@ std::optional<int> ToolArguments::whole(char letter, int lowest, int highest) co
 }
 
 bool ToolArguments::uses(char letter, bool applies, std::string_view subject) const {
-  if (has(letter) && !applies && !has('q'))
+  if (has(letter) && !applies && !has('q')) {
     warn(fmt::format("-{} has no effect on {}", letter, subject));
+  }
   return applies;
 }
 

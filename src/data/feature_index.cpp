@@ -10,8 +10,9 @@ std::vector<Index> used_features(const MatrixView& x, Indices rows, Executor& ex
     for (std::size_t i = 0; i < rows.size(); ++i) {
       executor.checkpoint_at(i);
       const Row row = x.row(rows[i], buffer);
-      for (std::size_t entry = 0; entry < row.values.size(); ++entry)
+      for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
         visit(row.column(entry), row.values[entry] != 0);
+      }
     }
   };
   std::vector<Index> used;

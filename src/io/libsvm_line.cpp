@@ -116,8 +116,9 @@ constexpr auto powers_of_ten = [] {
 /// Reads digits onto the end of `number`, and returns how many they were.
 inline std::size_t take_digits(const char*& at, const char* end, std::uint64_t& number) {
   const char* first = at;
-  for (; at != end && static_cast<unsigned>(*at - '0') < 10; ++at)
+  for (; at != end && static_cast<unsigned>(*at - '0') < 10; ++at) {
     number = 10 * number + (*at - '0');
+  }
   return at - first;
 }
 
@@ -156,8 +157,9 @@ void take_plain_features(std::string_view& text, std::vector<LibsvmLine::Feature
     std::uint64_t digits = 0;
     const std::size_t whole = take_digits(at, end, digits);
     const std::size_t decimals = at != end && *at == '.' ? take_decimals(++at, end, digits) : 0;
-    if (whole == 0 || whole + decimals >= powers_of_ten.size() || (at != end && *at++ != ' '))
+    if (whole == 0 || whole + decimals >= powers_of_ten.size() || (at != end && *at++ != ' ')) {
       break;
+    }
     const auto signed_digits = static_cast<std::int64_t>(digits) * (negative ? -1 : 1);
     LibsvmLine::Feature& feature = features.emplace_back();
     feature.index = static_cast<std::int32_t>(index);
@@ -221,8 +223,9 @@ void parse_sample(std::string_view text, LibsvmLine& line) {
   line.label.reset();
   line.features.clear();
   skip_blanks(text);
-  if (!text.empty() && first_word(text).find(':') == std::string_view::npos)
+  if (!text.empty() && first_word(text).find(':') == std::string_view::npos) {
     line.label = take_label(text);
+  }
   for (skip_blanks(text); !text.empty(); skip_blanks(text)) {
     take_plain_features(text, line.features);
     if (text.starts_with("qid:")) {

@@ -52,8 +52,9 @@ void LibsvmRows::add(const LibsvmLine& line, std::size_t number) {
 
 void LibsvmRows::take_from(LibsvmRows& later, std::size_t lines_before) {
   LibsvmData& more = later.data_;
-  if (!data_.row_with_zero && more.row_with_zero)
+  if (!data_.row_with_zero && more.row_with_zero) {
     data_.row_with_zero = size() + *more.row_with_zero;
+  }
   data_.highest_index = std::max(data_.highest_index, more.highest_index);
   for (std::size_t& line : more.lines) line += lines_before;
   for (std::int64_t& start : later.starts_) start += starts_.back();

@@ -115,8 +115,9 @@ class TaskSolver {
 
   /// With few weights the exact answer is never dear.
   [[nodiscard]] double enough_slope() const {
-    if (options_.enough_slope == 0 || square_fits(design_, design_.size() * task_.classes))
+    if (options_.enough_slope == 0 || square_fits(design_, design_.size() * task_.classes)) {
       return 0;
+    }
     if (!is_classifier(options_) || task_.classes > 1) return options_.enough_slope;
     const auto rows = static_cast<double>(task_.targets.size());
     const auto positives =

@@ -40,8 +40,9 @@ void label_by_votes(const SvmParts& parts, const OutputBlock& block, std::span<d
     const bool mirrored = ties.zero_favours_second(first, second, classes);
     const double sign = mirrored ? -1 : 1;
     const auto [strict, favoured] = mirrored ? std::pair(first, second) : std::pair(second, first);
-    for (std::size_t c = 0; c < count; ++c)
+    for (std::size_t c = 0; c < count; ++c) {
       outcome[c] = sign * values[c] > error * row_errors[c] ? 1 : 0;
+    }
     tally(strict, favoured);
     for (std::size_t c = 0; c < count; ++c) {
       outcome[c] = sign * values[c] <= -error * row_errors[c] ? 1 : 0;

@@ -61,8 +61,9 @@ std::vector<Index> file_order(std::span<const double> classes, Indices ranks,
   for (Index c = 0; label_order.empty() && c < ranks.size(); ++c) order[ranks[c]] = c;
   for (const double label : label_order) {
     const auto place = std::lower_bound(classes.begin(), classes.end(), label);
-    if (place == classes.end() || *place != label)
+    if (place == classes.end() || *place != label) {
       throw OptionError(message("the model has no class ", label));
+    }
     order.push_back(static_cast<Index>(place - classes.begin()));
   }
   std::erase_if(order, std::not_fn(has_weight));

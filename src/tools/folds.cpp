@@ -23,8 +23,9 @@ class UnseededRand {
   }
 
   void shuffle(std::vector<Index>& rows) {
-    for (std::size_t i = 0; i < rows.size(); ++i)
+    for (std::size_t i = 0; i < rows.size(); ++i) {
       std::swap(rows[i], rows[i + next() % (rows.size() - i)]);
+    }
   }
 
  private:
@@ -82,8 +83,9 @@ Folds::Folds(std::span<const double> y, const Part& whole, std::size_t count, bo
     }
   }
   std::erase_if(folds_, [](const std::vector<Index>& rows) { return rows.empty(); });
-  if (folds_.size() < 2)
+  if (folds_.size() < 2) {
     throw DataError("cross-validation needs a class with at least two samples");
+  }
 }
 
 Part Folds::without(std::size_t fold) const {

@@ -123,8 +123,9 @@ void export_planes(const LinearParts& parts, Indices order, int first_index, Lib
 
 double bias_feature_for(const LinearParts& parts) {
   const auto* options = std::get_if<LinearOptions>(&parts.method);
-  if (options != nullptr && options->fit_intercept && options->intercept_scaling)
+  if (options != nullptr && options->fit_intercept && options->intercept_scaling) {
     return *options->intercept_scaling;
+  }
   const bool has_bias = std::any_of(
       parts.outputs.begin(), parts.outputs.end(),
       [](const LinearOutput& output) { return output.bias != 0 && output.bias != -max_magnitude; });

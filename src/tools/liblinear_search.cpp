@@ -16,8 +16,9 @@ bool has_settled(const LinearModel& before, const LinearModel& after) {
     length += std::abs(now) < max_magnitude ? now * now : 0;
   };
   const std::span<const double> weights = after.parts().weights.values();
-  for (std::size_t j = 0; j < weights.size(); ++j)
+  for (std::size_t j = 0; j < weights.size(); ++j) {
     add(before.parts().weights.values()[j], weights[j]);
+  }
   for (std::size_t k = 0; k < after.parts().outputs.size(); ++k) {
     add(before.parts().outputs[k].bias, after.parts().outputs[k].bias);
   }
@@ -97,8 +98,9 @@ class GridSearch {
     const SearchPoint point{
         options_.c, options_.epsilon,
         regresses_ ? mean_squared_error(samples_.y, predicted) : accuracy(samples_.y, predicted)};
-    if (!best_ || (regresses_ ? point.score < best_->score : point.score > best_->score))
+    if (!best_ || (regresses_ ? point.score < best_->score : point.score > best_->score)) {
       best_ = point;
+    }
     if (search_.on_point) search_.on_point(point);
   }
 

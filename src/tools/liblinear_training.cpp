@@ -23,8 +23,9 @@ SvmOptions one_class_options_for(const LiblinearOptions& options) {
 std::vector<std::string> warnings_of(const Model& model) {
   const std::optional<std::string> warning = model.warning();
   if (!warning) return {};
-  if (model.svm || model.linear.parts().summary.reason != StopReason::iteration_limit)
+  if (model.svm || model.linear.parts().summary.reason != StopReason::iteration_limit) {
     return {*warning};
+  }
   return {message("the fit reached its limit of steps, with a gap of ",
                   model.linear.parts().summary.gap,
                   ". Scale the features or lower C, or lower the tolerance to let it go on")};
@@ -53,8 +54,9 @@ std::vector<MachineReport> report_planes(const LinearModel& model, const Libline
   const LiblinearSolver& solver = liblinear_solver(file.solver);
   // A dual solver prints its own objective, which at the optimum is the primal one negated.
   const double sign = solver.dual ? -1 : 1;
-  if (solver.loss == Loss::crammer_singer)
+  if (solver.loss == Loss::crammer_singer) {
     return {{parts.summary.iterations, sign * parts.summary.objective}};
+  }
   const std::vector<double> values = solver.dual && solver.loss != Loss::logistic
                                          ? model.decision_values(samples.x.view(), execution)
                                          : std::vector<double>();
@@ -87,8 +89,9 @@ void LiblinearOptions::validate() const {
     throw OptionError(
         "a bias without a penalty needs the bias feature 1, and solver 0, 2, 5, 6 or 11");
   }
-  if (!kind.classifies() && !class_weights.empty())
+  if (!kind.classifies() && !class_weights.empty()) {
     throw OptionError("class weights need a classifier");
+  }
   kind.is_one_class() ? one_class_options_for(*this).validate()
                       : linear_options_for(*this).validate();
 }
@@ -129,8 +132,9 @@ Model fit_liblinear(const LibsvmData& samples, const Part& part, const Liblinear
   // The classes that the part lacks come last.
   std::vector<double> labels = part.labels;
   for (const double label : parts.classes) {
-    if (std::find(part.labels.begin(), part.labels.end(), label) == part.labels.end())
+    if (std::find(part.labels.begin(), part.labels.end(), label) == part.labels.end()) {
       labels.push_back(label);
+    }
   }
   parts.class_ranks = RankedClasses(labels).ranks;
   model.linear = LinearModel(std::move(parts));

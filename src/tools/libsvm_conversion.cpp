@@ -59,8 +59,9 @@ std::vector<Index> import_classifier(const LibsvmModel& file, SvmParts& parts) {
     }
     machine.bias = -sign * file.rho[pair];
     machine.summary = unknown_fit;
-    if (parts.options.probability)
+    if (parts.options.probability) {
       machine.calibration = {-file.prob_a[pair], -sign * file.prob_b[pair]};
+    }
   });
   return vectors;
 }
@@ -85,8 +86,9 @@ std::vector<Index> export_classifier(const SvmParts& parts, std::span<const doub
       const auto is_in = [&](std::size_t c) {
         return machine.vectors[i] - starts[order[c]] < file.support_per_class[c];
       };
-      if (!is_in(first) && !is_in(second))
+      if (!is_in(first) && !is_in(second)) {
         throw DataError("a machine uses a support vector of another class");
+      }
       const auto [own, other] = is_in(first) ? std::pair(first, second) : std::pair(second, first);
       const std::size_t vector = file_starts[own] + machine.vectors[i] - starts[order[own]];
       file.coefficients[vector * (classes - 1) + coefficient_place(own, other)] =
@@ -131,8 +133,9 @@ Model to_model(const LibsvmModel& model, std::size_t features) {
 
   Model result{.svm = SvmModel(std::move(parts)),
                .notes = notes_of_import("LIBSVM", model.first_index)};
-  if (is_regressor(model.type) && !model.prob_a.empty())
+  if (is_regressor(model.type) && !model.prob_a.empty()) {
     result.notes[noise_note] = spaced(model.prob_a);
+  }
   if (!model.density_marks.empty()) result.notes[marks_note] = spaced(model.density_marks);
   return result;
 }

@@ -121,8 +121,9 @@ void read_vectors(TextFile& file, std::size_t count, LibsvmModel& model) {
     }
     rows.add(line, 0);
   }
-  if (file.next_line())
+  if (file.next_line()) {
     throw DataError(message("there are more support vectors than total_sv, ", count));
+  }
   LibsvmData data = rows.finish();
   model.vectors = std::move(data.x);
   model.first_index = data.first_index;

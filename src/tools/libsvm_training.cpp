@@ -32,8 +32,9 @@ std::optional<Matrix> square_by_serial(const LibsvmData& samples) {
   DenseReader reader;
   for (std::size_t row = 0; row < rows; ++row) {
     const std::span<const double> values = reader.read(samples.x.view(), row);
-    for (const double serial : samples.serials)
+    for (const double serial : samples.serials) {
       square.push_back(values[static_cast<std::size_t>(serial) - 1]);
+    }
   }
   return Matrix::dense(std::move(square), rows, rows);
 }
@@ -164,8 +165,9 @@ class LibsvmTrainer {
     double length = 0;
     for (const double beta : machine.coefficients) length += std::abs(beta);
     if (options_.type == SvmType::nu_svc) report.c = length / (options_.nu * weight);
-    if (!uses_nu(options_.type) && factors[0] == factors[1])
+    if (!uses_nu(options_.type) && factors[0] == factors[1]) {
       report.nu = length / (options_.c * weight);
+    }
     const double c = uses_c(options_.type) ? options_.c : report.c.value_or(1);
     report.bounded_vectors = std::count_if(
         machine.coefficients.begin(), machine.coefficients.end(),
@@ -178,15 +180,17 @@ class LibsvmTrainer {
     const SvmParts& parts = svm.parts();
     std::vector<Index> rows;
     for (std::size_t i = 0; i < parts.support_rows.size(); ++i) {
-      if (std::abs(parts.machines[0].coefficients[i]) < options_.c)
+      if (std::abs(parts.machines[0].coefficients[i]) < options_.c) {
         rows.push_back(parts.support_rows[i]);
+      }
     }
     const bool on_tube = !rows.empty();
     if (!on_tube) rows = parts.support_rows;
     if (rows.empty()) return 0;
     std::vector<double> errors = svm.predict(Matrix::copy_rows(x(), rows).view(), execution_);
-    for (std::size_t i = 0; i < rows.size(); ++i)
+    for (std::size_t i = 0; i < rows.size(); ++i) {
       errors[i] = std::abs(errors[i] - samples_.y[rows[i]]);
+    }
     std::sort(errors.begin(), errors.end());
     return errors[on_tube ? errors.size() / 2 : 0];
   }

@@ -44,8 +44,9 @@ class RowScaler {
     std::size_t next = 0;
     const auto append_zeros_before = [&](std::size_t slot) {
       const auto [first, last] = std::pair(zeros_before_[next], zeros_before_[slot]);
-      if (first < last)
+      if (first < last) {
         text.append(zeros_, zero_starts_[first], zero_starts_[last] - zero_starts_[first]);
+      }
       written += last - first;
     };
     RowBuffer unused;  // A matrix's own rows are read in place.
@@ -84,8 +85,9 @@ class RowScaler {
 /// Before anything is written, so that a failure leaves no half of a file.
 void check_scalable(const LibsvmData& samples, const Ranges& ranges) {
   ranges.validate();
-  if (samples.row_with_zero && samples.first_index != 0)
+  if (samples.row_with_zero && samples.first_index != 0) {
     throw OptionError("samples with an index 0 must be read from 0");
+  }
   if (!ranges.target_limits) return;
   for (std::size_t row = 0; row < samples.y.size(); ++row) {
     if (std::isinf(mapped(samples.y[row], ranges.targets, *ranges.target_limits))) {
@@ -142,8 +144,9 @@ std::size_t write_scaled(const LibsvmData& samples, const Ranges& ranges,
       text.clear();
       const std::size_t begin = (first + task - 1) * piece_rows;
       std::size_t count = 0;
-      for (std::size_t row = begin; row < std::min(rows, begin + piece_rows); ++row)
+      for (std::size_t row = begin; row < std::min(rows, begin + piece_rows); ++row) {
         count += scaler.append_row(text, row);
+      }
       written += count;
       making[task - 1] = std::move(text);
     });

@@ -9,8 +9,10 @@ namespace margent {
 namespace {
 
 void check_interval(const Interval& interval, std::string_view what, bool may_be_a_point) {
-  if (interval.lowest < interval.highest || (may_be_a_point && interval.lowest == interval.highest))
+  if (interval.lowest < interval.highest ||
+      (may_be_a_point && interval.lowest == interval.highest)) {
     return;
+  }
   throw DataError(
       message(what, " must rise, got ", interval.lowest, " and then ", interval.highest));
 }
@@ -63,8 +65,9 @@ Ranges parse_ranges(std::string_view text) {
       file.require_line("the line 'x'");
       section = file.word();
     }
-    if (section != "x")
+    if (section != "x") {
       throw DataError(message("a range file has the line 'x' here, got ", quoted_word(section)));
+    }
     ranges.limits = read_interval_line(file, "the limits", false);
     std::map<Index, Interval> features;
     while (file.next_line()) {

@@ -144,6 +144,7 @@ def test_our_scaling_leaves_as_a_range_file(run, flags):
     write_split(5)
     run(f"train train -o own --scale standard --model {flags}")
     assert "--range FILE" in run("convert own -o theirs", status=2).stderr
+    assert "must differ" in run("convert own -o theirs --range ./theirs", status=2).stderr
     run("convert own -o theirs --range range")
     Path("scaled").write_text(theirs("svm-scale -r range test"))
     theirs("svm-predict scaled theirs out")

@@ -95,8 +95,9 @@ TEST(Fuzz, Tables) {
          const OnlineLearner learner(0, {.window = 4});
          StreamNames names;
          const auto input = cli::open_stream(lines, arguments, learner, names);
-         for (cli::StreamSample sample; input->next(sample);)
+         for (cli::StreamSample sample; input->next(sample);) {
            EXPECT_LE(sample.features.values.size(), sample.width);
+         }
        });
 }
 
@@ -142,8 +143,9 @@ TEST(Fuzz, OnlineStates) {
   for (const OnlineType type : {OnlineType::svc, OnlineType::svr, OnlineType::knn}) {
     OnlineLearner learner(2, {.type = type, .window = 8});
     RowBuffer buffer;
-    for (std::size_t i = 0; i < sample.y.size(); ++i)
+    for (std::size_t i = 0; i < sample.y.size(); ++i) {
       learner.learn(sample.x.view().row(i, buffer), sample.y[i]);
+    }
     seeds.push_back(to_bytes(learner, {}));
   }
   fuzz(
