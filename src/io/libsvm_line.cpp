@@ -151,15 +151,16 @@ void take_plain_features(std::string_view& text, std::vector<LibsvmLine::Feature
   for (const char* at = next; at != end; next = at) {
     std::uint64_t index = 0;
     const std::size_t index_digits = take_digits(at, end, index);
-    if (index_digits == 0 || index_digits > 8 || end - at < 2 || *at++ != ':') break;
-    const bool negative = *at == '-';
+    if (index_digits == 0 || index_digits > 8 || end - at < 2 || *at != ':') break;
+    const bool negative = *++at == '-';
     at += negative ? 1 : 0;
     std::uint64_t digits = 0;
     const std::size_t whole = take_digits(at, end, digits);
     const std::size_t decimals = at != end && *at == '.' ? take_decimals(++at, end, digits) : 0;
-    if (whole == 0 || whole + decimals >= powers_of_ten.size() || (at != end && *at++ != ' ')) {
+    if (whole == 0 || whole + decimals >= powers_of_ten.size() || (at != end && *at != ' ')) {
       break;
     }
+    at += at != end ? 1 : 0;
     const auto signed_digits = static_cast<std::int64_t>(digits) * (negative ? -1 : 1);
     LibsvmLine::Feature& feature = features.emplace_back();
     feature.index = static_cast<std::int32_t>(index);

@@ -61,8 +61,11 @@ Vector CornerStep::direction(const Vector& weights, const Vector& gradient,
   problem.weights = gather(weights, problem.coordinates);
   problem.gradient = gather(gradient, problem.coordinates);
 
-  // Columns of dense data would be a copy of it, and their passes are dear.
-  const double passes = design_.table().is_sparse() && !losses_.has_corners() ? 8 : 1000;
+  // Columns of dense data would be a copy of it, and their passes are dear. On wide data the
+  // chosen columns are the fullest, and their matrix costs more than its estimate.
+  const double sparse_passes = square_fits(design_, design_.size()) ? 8 : 3;
+  const double passes =
+      design_.table().is_sparse() && !losses_.has_corners() ? sparse_passes : 1000;
   if (!hessian_ && (lasting || matrix_pays(curvature, size, passes))) {
     hessian_.emplace(
         curvature.matrix(problem.coordinates, Curvature::precision_for(size, careful)));

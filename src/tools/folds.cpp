@@ -41,8 +41,8 @@ class UnseededRand {
 std::vector<double> labels_as_met(std::span<const double> y, Indices rows) {
   std::vector<double> labels;
   std::unordered_set<double> met;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    const double label = y[rows[i]] + 0.0;
+  for (const Index row : rows) {
+    const double label = y[row] + 0.0;
     const bool among_first_two = labels.size() >= 2 && (label == labels[0]) != (label == labels[1]);
     if (!among_first_two && met.insert(label).second) labels.push_back(label);
   }
