@@ -153,9 +153,10 @@ Exit status: 0 done, 1 bad data or a failed run, 2 bad usage, 130 interrupted.)"
   add_separable(app, for_separable);
   add_stream(app, for_stream);
   add_convert(app, for_convert);
+  // `run` has taken these already. They are here for the help.
   for (const Tool& tool : tools) {
     app.add_subcommand(std::string(tool.name), std::string(tool.summary));
-  }  // For the help.
+  }
   try {
     app.parse(count, words);
   } catch (const CLI::Success& request) {

@@ -1,10 +1,9 @@
 #include "margent/scaling.hpp"
 
 #include <cmath>
-#include <functional>
 
 #include "data/feature_index.hpp"
-#include "margent/error.hpp"
+#include "data/model_checks.hpp"
 #include "pipeline/survey.hpp"
 
 namespace margent {
@@ -113,12 +112,9 @@ Matrix scale_sparse(const Scaling& scaling, const MatrixView& x) {
 
 void Scaling::validate() const {
   const bool valid =
-      shifts.size() == features.size() && divisors.size() == features.size() &&
-      std::adjacent_find(features.begin(), features.end(), std::greater_equal()) ==
-          features.end() &&
+      shifts.size() == features.size() && divisors.size() == features.size() && rises(features) &&
       columns <= max_columns && (features.empty() || features.back() < columns) &&
-      std::all_of(shifts.begin(), shifts.end(),
-                  [](double shift) { return std::isfinite(shift); }) &&
+      all_finite(shifts) &&
       std::all_of(divisors.begin(), divisors.end(), [](double divisor) { return divisor > 0; });
   if (!valid) {
     throw DataError(

@@ -1,5 +1,5 @@
 // Trains as LIBLINEAR's train does.
-#include "data/classes.hpp"
+#include "linear/losses.hpp"
 #include "tools/conversion.hpp"
 #include "tools/liblinear_problem.hpp"
 
@@ -35,7 +35,7 @@ std::vector<std::string> warnings_of(const Model& model) {
 std::size_t count_support(const LinearParts& parts, std::span<const double> values,
                           std::size_t output, std::span<const double> y) {
   const auto& options = std::get<LinearOptions>(parts.method);
-  const bool corner = options.loss == Loss::hinge || options.loss == Loss::epsilon_insensitive;
+  const bool corner = has_corners(options.loss);
   const std::size_t outputs = parts.outputs.size();
   std::size_t count = 0;
   for (std::size_t row = 0; row < y.size(); ++row) {
@@ -98,8 +98,7 @@ void LiblinearOptions::validate() const {
 
 LinearOptions linear_options_for(const LiblinearOptions& options) {
   const LiblinearSolver& solver = liblinear_solver(options.solver);
-  const bool has_no_slope = solver.loss == Loss::hinge || solver.loss == Loss::crammer_singer ||
-                            solver.loss == Loss::epsilon_insensitive;
+  const bool has_no_slope = has_corners(solver.loss);
   const bool corners = has_no_slope || solver.penalty == Penalty::l1;
   // A tenth of what LIBLINEAR's Newton solvers stop at. A tighter -e asks the others to go on.
   const double slope = has_no_slope && looseness(options) < 1 ? 0
