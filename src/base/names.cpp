@@ -2,9 +2,12 @@
 #include "base/message.hpp"
 #include "margent/execution.hpp"
 #include "margent/kernel.hpp"
+#include "margent/kmeans.hpp"
 #include "margent/linear_options.hpp"
 #include "margent/minimize.hpp"
+#include "margent/neighbors.hpp"
 #include "margent/online.hpp"
+#include "margent/pca.hpp"
 #include "margent/scaling.hpp"
 #include "margent/summary.hpp"
 #include "margent/svm.hpp"
@@ -37,6 +40,11 @@ constexpr std::array norm_names{"spectral"sv, "frobenius"sv};
 constexpr std::array method_names{"gradient"sv, "stochastic"sv, "steepest"sv, "newton"sv,
                                   "lbfgs"sv};
 constexpr std::array stop_rule_names{"gradient"sv, "step"sv, "value"sv};
+constexpr std::array pca_solver_names{"auto"sv, "exact"sv, "randomized"sv};
+constexpr std::array seeding_names{"k-means++"sv, "random"sv};
+constexpr std::array task_names{"knn"sv, "knn-regression"sv, "search"sv};
+constexpr std::array metric_names{"minkowski"sv, "cosine"sv};
+constexpr std::array route_names{"auto"sv, "tiles"sv, "tree"sv};
 
 }  // namespace
 
@@ -104,5 +112,33 @@ void read_name(std::string_view name, StopRule& value) {
 }
 
 const char* version() { return MARGENT_VERSION; }
+
+std::string_view name_of(PcaSolver solver) { return pca_solver_names.at(static_cast<int>(solver)); }
+std::string_view name_of(Seeding seeding) { return seeding_names.at(static_cast<int>(seeding)); }
+std::string_view name_of(NeighborsTask task) { return task_names.at(static_cast<int>(task)); }
+std::string_view name_of(NeighborsMetric metric) {
+  return metric_names.at(static_cast<int>(metric));
+}
+std::string_view name_of(NeighborsRoute route) { return route_names.at(static_cast<int>(route)); }
+
+PcaSolver pca_solver_named(std::string_view name) {
+  return enumerator_named<PcaSolver>("solver", pca_solver_names, name);
+}
+
+Seeding seeding_named(std::string_view name) {
+  return enumerator_named<Seeding>("init", seeding_names, name);
+}
+
+NeighborsTask neighbors_task_named(std::string_view name) {
+  return enumerator_named<NeighborsTask>("model", task_names, name);
+}
+
+NeighborsMetric neighbors_metric_named(std::string_view name) {
+  return enumerator_named<NeighborsMetric>("metric", metric_names, name);
+}
+
+NeighborsRoute neighbors_route_named(std::string_view name) {
+  return enumerator_named<NeighborsRoute>("route", route_names, name);
+}
 
 }  // namespace margent
