@@ -29,6 +29,9 @@ add_library(
   io/model_file.cpp
   io/online_file.cpp
   io/online_state.cpp
+  io/step_file.cpp
+  io/structure_file.cpp
+  io/svm_file.cpp
   kernel/expansion.cpp
   kernel/feature_layout.cpp
   kernel/kernel_matrix.cpp
@@ -100,6 +103,7 @@ add_library(
   optimize/minimize.cpp
   optimize/parking.cpp
   optimize/working_set.cpp
+  pipeline/folding.cpp
   pipeline/model.cpp
   pipeline/polynomial.cpp
   pipeline/scaling.cpp

@@ -12,6 +12,7 @@
 #include "margent/libsvm_tools.hpp"
 #include "margent/linear.hpp"
 #include "margent/lines.hpp"
+#include "margent/lsa.hpp"
 #include "margent/matrix.hpp"
 #include "margent/metrics.hpp"
 #include "margent/minimize.hpp"
@@ -27,3 +28,4 @@
 #include "margent/separable.hpp"
 #include "margent/summary.hpp"
 #include "margent/svm.hpp"
+#include "margent/text.hpp"

@@ -9,17 +9,22 @@
 #include <variant>
 #include <vector>
 
+#include "margent/kmeans.hpp"
 #include "margent/linear.hpp"
+#include "margent/neighbors.hpp"
+#include "margent/pca.hpp"
 #include "margent/polynomial.hpp"
 #include "margent/scaling.hpp"
 #include "margent/svm.hpp"
+#include "margent/text.hpp"
 
 namespace margent {
 
 /// Something done to the features before the learner sees them.
-using Step = std::variant<Scaling, Polynomial>;
+using Step = std::variant<Scaling, Polynomial, Pca>;
 
-/// Steps, and then one learner: `svm` or `linear`.
+/// Steps, and then one learner: `svm`, `linear`, `kmeans` or `neighbors`. A model that has steps or
+/// `text` may have no learner, as a saved PCA has none.
 struct Model {
   /// Applied in order to every input.
   std::vector<Step> steps = {};
@@ -33,33 +38,58 @@ struct Model {
   std::map<std::string, std::string> notes = {};
 
   LinearModel linear = {};
+  KMeansModel kmeans = {};
+  NeighborsModel neighbors = {};
 
-  /// Calls `use` with the learner.
+  /// If the model reads documents, `text->apply` gives the input of the functions below.
+  std::optional<TextFeatures> text = {};
+  /// Empty, or a name for each training row of `neighbors`.
+  std::vector<std::string> row_names = {};
+
+  [[nodiscard]] bool has_learner() const { return svm || linear || kmeans || neighbors; }
+
+  /// Calls `use` with the learner. Throws `OptionError` if there is none.
   template <class Use>
   auto visit(Use use) const {
-    return linear ? use(linear) : use(svm);
+    if (linear) return use(linear);
+    if (kmeans) return use(kmeans);
+    if (neighbors) return use(neighbors);
+    if (svm) return use(svm);
+    refuse("has no learner, so it cannot predict");
   }
 
-  /// The number of input features.
+  /// What it is, for messages: "an SVM", "a linear model", "a k-means model", "a PCA" and so on.
+  [[nodiscard]] std::string_view kind() const;
+  /// The number of input features. With `text`, those are its terms.
   [[nodiscard]] std::size_t features() const;
   /// The labels, rising. Empty unless it is a classifier.
   [[nodiscard]] const std::vector<double>& classes() const;
   /// The linear one, unless the learner has another.
   [[nodiscard]] Kernel kernel() const;
+  [[nodiscard]] bool has_probabilities() const;
+  /// Why the fit of a step or of the learner stopped short, or nothing.
   [[nodiscard]] std::optional<std::string> warning() const;
 
+  /// Throws `DataError` unless each part takes what the one before it gives, and the names fit.
+  void validate() const;
+
   /// x after the steps, or nothing if there are none.
-  [[nodiscard]] std::optional<Matrix> prepare(const MatrixView& x) const;
-  /// `linear` with the scaling folded into its weights, which are then in the units of the input.
-  /// Throws `OptionError` if the whole is not linear.
+  [[nodiscard]] std::optional<Matrix> prepare(const MatrixView& x, const Execution& = {}) const;
+  /// `linear` with scaling and PCA folded into its weights, which are then in the units of the
+  /// input. Throws `OptionError` if the whole is not linear.
   [[nodiscard]] LinearModel without_steps() const;
 
-  // As in the learner, after the steps.
+  // As in the learner, after the steps. They throw `OptionError` if it has no such thing: k-means
+  // only predicts, which gives cluster numbers, and neighbours have no decision values. Their class
+  // scores are their probabilities.
   [[nodiscard]] std::vector<double> predict(const MatrixView& x, const Execution& = {}) const;
   [[nodiscard]] std::vector<double> decision_values(const MatrixView& x,
                                                     const Execution& = {}) const;
   [[nodiscard]] std::vector<double> class_scores(const MatrixView& x, const Execution& = {}) const;
   [[nodiscard]] std::vector<double> probabilities(const MatrixView& x, const Execution& = {}) const;
+
+  /// Throws an `OptionError` that says "this is a PCA, which " and then `lack`.
+  [[noreturn]] void refuse(std::string_view lack) const;
 };
 
 /// The notes that hold the first index of a model's LIBSVM file, and the tool that it came from.

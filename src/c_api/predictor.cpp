@@ -122,8 +122,7 @@ double Predictor::prediction() {
   }
   const std::size_t classes = votes_.size();
   if (classes == 0) return values_[0];
-  const Ties ties =
-      model_.visit([](const auto& learner) { return Ties{learner.parts().class_ranks}; });
+  const Ties ties{model_.svm ? model_.svm.parts().class_ranks : model_.linear.parts().class_ranks};
   if (model_.linear) return model_.classes()[winner(values_.data(), values_.size(), ties)];
   const auto value = [&](std::size_t first, std::size_t second) {
     return ties.second_wins(values_[pair_number(classes, first, second)], first, second, classes)

@@ -1,10 +1,10 @@
-// How a model file describes what several kinds of learner have.
+// How a model file describes what several parts of a model have, and who describes each part.
 #pragma once
 
 #include <cmath>
 
 #include "io/container.hpp"
-#include "margent/linear.hpp"
+#include "margent/model.hpp"
 
 namespace margent {
 
@@ -55,7 +55,23 @@ inline Matrix matrix_from(const Json& json, ContainerReader& reader) {
                         reader.array<std::int64_t>(json.at("row_starts")), json.at("columns"));
 }
 
+[[noreturn]] inline void refuse_kind(std::string_view kind) {
+  throw DataError(message("the model has a part of kind '", kind,
+                          "', which this margent does not know; upgrade margent"));
+}
+
+Json describe(const TextParts& parts, ContainerWriter& writer);
+Json describe(const Step& step, ContainerWriter& writer);
+Json describe(const SvmParts& parts, ContainerWriter& writer);
 Json describe(const LinearParts& parts, ContainerWriter& writer);
+Json describe(const KMeansParts& parts, ContainerWriter& writer);
+Json describe(const NeighborsParts& parts, ContainerWriter& writer);
+
+TextFeatures text_from(const Json& json, ContainerReader& reader);
+Step step_from(const Json& json, ContainerReader& reader);
+SvmModel svm_from(const Json& json, ContainerReader& reader);
 LinearModel linear_from(const Json& json, ContainerReader& reader);
+KMeansModel kmeans_from(const Json& json, ContainerReader& reader);
+NeighborsModel neighbors_from(const Json& json, ContainerReader& reader);
 
 }  // namespace margent

@@ -1,57 +1,116 @@
+// What a model is as a whole, and prediction through its steps.
 #include "margent/model.hpp"
 
-#include <algorithm>
-
-#include "margent/error.hpp"
+#include "data/model_checks.hpp"
+#include "pipeline/widths.hpp"
 
 namespace margent {
 namespace {
 
-/// Calls `use(learner, x)` with x after the steps.
+/// Calls `use` with x after the steps.
 template <class Use>
-std::vector<double> run(const Model& model, const MatrixView& x, Use use) {
-  const std::optional<Matrix> prepared = model.prepare(x);
-  return model.visit(
-      [&](const auto& learner) { return use(learner, prepared ? prepared->view() : x); });
+std::vector<double> after_steps(const Model& model, const MatrixView& x, const Execution& execution,
+                                Use use) {
+  const std::optional<Matrix> prepared = model.prepare(x, execution);
+  return use(prepared ? prepared->view() : x);
 }
 
-/// Makes the weights and the biases apply to what the scaling is given.
-void undo(const Scaling& scaling, LinearParts& parts) {
-  const Matrix& weights = parts.weights;
-  std::vector<double> values(weights.values().begin(), weights.values().end());
-  const std::size_t width = values.size() / weights.rows();
-  for (std::size_t at = 0; at < values.size(); ++at) {
-    const std::size_t feature =
-        weights.is_sparse() ? static_cast<std::size_t>(weights.indices()[at]) : at % width;
-    const auto place = std::lower_bound(scaling.features.begin(), scaling.features.end(), feature);
-    if (place == scaling.features.end() || *place != feature) continue;
-    values[at] /= scaling.divisors[place - scaling.features.begin()];
-    parts.outputs[at / width].bias -= values[at] * scaling.shifts[place - scaling.features.begin()];
+std::size_t learner_width(const Model& model) {
+  return model.visit([](const auto& learner) { return learner.parts().features; });
+}
+
+bool widths_fit(const Model& model) {
+  std::size_t width = model.features();
+  for (const Step& step : model.steps) {
+    if (const std::optional<Widths> widths = widths_of(step)) {
+      if (widths->input != width) return false;
+      width = widths->output;
+    }
   }
-  parts.weights = weights.with_values(std::move(values));
+  return !model.has_learner() || width == learner_width(model);
+}
+
+std::optional<std::string> step_warning(const Step& step) {
+  const auto* pca = std::get_if<Pca>(&step);
+  if (pca == nullptr || pca->parts().summary.reason == StopReason::converged) return std::nullopt;
+  return message("the components did not converge: after ", pca->parts().summary.iterations,
+                 " steps their residual is ", pca->parts().summary.gap, ", and tol is ",
+                 pca->parts().options.tol);
 }
 
 }  // namespace
 
-std::size_t Model::features() const {
-  for (const Step& step : steps) {
-    if (const auto* polynomial = std::get_if<Polynomial>(&step)) return polynomial->columns;
+std::string_view Model::kind() const {
+  if (linear) return "a linear model";
+  if (kmeans) return "a k-means model";
+  if (neighbors) {
+    const NeighborsTask task = neighbors.parts().options.task;
+    if (task == NeighborsTask::search) return text ? "a topic model" : "a search index";
+    return task == NeighborsTask::classify ? "a nearest-neighbour classifier"
+                                           : "a nearest-neighbour regression";
   }
-  return visit([](const auto& learner) { return learner.parts().features; });
+  if (svm) return "an SVM";
+  if (steps.empty()) return text ? "a vocabulary" : "an empty model";
+  if (!std::holds_alternative<Pca>(steps.back())) return "a list of steps";
+  return text ? "a topic model" : "a PCA";
+}
+
+void Model::refuse(std::string_view lack) const {
+  throw OptionError(message("this is ", kind(), ", which ", lack));
+}
+
+std::size_t Model::features() const {
+  if (text) return text->terms().size();
+  for (const Step& step : steps) {
+    if (const std::optional<Widths> widths = widths_of(step)) return widths->input;
+  }
+  return has_learner() || steps.empty() ? learner_width(*this)
+                                        : std::get<Scaling>(steps.front()).columns;
 }
 
 const std::vector<double>& Model::classes() const {
-  return linear ? linear.parts().classes : svm.parts().classes;
+  static const std::vector<double> none;
+  if (linear) return linear.parts().classes;
+  if (neighbors) return neighbors.parts().classes;
+  return svm ? svm.parts().classes : none;
 }
 
 Kernel Model::kernel() const {
   if (svm) return svm.parts().options.kernel;
-  const auto* stepwise = std::get_if<StepwiseOptions>(&linear.parts().method);
+  const auto* stepwise = linear ? std::get_if<StepwiseOptions>(&linear.parts().method) : nullptr;
   return stepwise != nullptr ? stepwise->kernel : StepwiseOptions().kernel;
 }
 
+bool Model::has_probabilities() const {
+  if (linear) return linear.has_probabilities();
+  return svm ? svm.parts().options.probability : !classes().empty();
+}
+
 std::optional<std::string> Model::warning() const {
-  return visit([](const auto& learner) { return learner.warning(); });
+  std::optional<std::string> all;
+  const auto add = [&](const std::optional<std::string>& one) {
+    if (one) all = all ? message(*all, "; ", *one) : *one;
+  };
+  for (const Step& step : steps) add(step_warning(step));
+  if (svm) add(svm.warning());
+  if (linear) add(linear.warning());
+  if (kmeans) add(kmeans.warning());
+  return all;
+}
+
+void Model::validate() const {
+  const std::array held{bool(svm), bool(linear), bool(kmeans), bool(neighbors)};
+  const auto learners = std::count(held.begin(), held.end(), true);
+  require_of_model(learners > 0 || !steps.empty() || text, "it is empty");
+  require_of_model(learners <= 1 && widths_fit(*this),
+                   "it needs one learner, which takes what its steps give");
+  const auto fits = [](const std::vector<std::string>& names, std::size_t count) {
+    return names.empty() || names.size() == count;
+  };
+  require_of_model(fits(class_names, classes().size()) && fits(feature_names, features()),
+                   "it must name all of its classes or none, and so for its features");
+  require_of_model(fits(row_names, neighbors ? neighbors.parts().training_rows : 0),
+                   "it must name all of the rows that it holds, or none");
 }
 
 std::optional<int> first_index_of(const Model& model) {
@@ -59,49 +118,54 @@ std::optional<int> first_index_of(const Model& model) {
   return note == model.notes.end() ? std::nullopt : std::optional(note->second == "0" ? 0 : 1);
 }
 
-std::optional<Matrix> Model::prepare(const MatrixView& x) const {
+std::optional<Matrix> Model::prepare(const MatrixView& x, const Execution& execution) const {
   std::optional<Matrix> prepared;
   for (const Step& step : steps) {
+    const MatrixView input = prepared ? prepared->view() : x;
     prepared = std::visit(
-        [&](const auto& kind) { return kind.apply(prepared ? prepared->view() : x); }, step);
+        [&]<class Kind>(const Kind& kind) {
+          if constexpr (std::is_same_v<Kind, Scaling>) {
+            return kind.apply(input);
+          } else {
+            return kind.apply(input, execution);
+          }
+        },
+        step);
   }
   return prepared;
 }
 
-LinearModel Model::without_steps() const {
-  if (steps.empty()) return linear;
-  LinearParts parts = linear.parts();
-  for (std::size_t left = steps.size(); left > 0; --left) {
-    const auto* scaling = std::get_if<Scaling>(&steps[left - 1]);
-    if (scaling == nullptr || parts.vectors.rows() > 0) {
-      throw OptionError("this model is not linear in its input");
-    }
-    undo(*scaling, parts);
-  }
-  return LinearModel(std::move(parts));
-}
-
 std::vector<double> Model::predict(const MatrixView& x, const Execution& execution) const {
-  return run(*this, x, [&](const auto& learner, const MatrixView& rows) {
-    return learner.predict(rows, execution);
+  if (neighbors && neighbors.parts().options.task == NeighborsTask::search) {
+    refuse("has no targets, so it cannot predict");
+  }
+  return visit([&](const auto& learner) {
+    return after_steps(*this, x, execution,
+                       [&](const MatrixView& rows) { return learner.predict(rows, execution); });
   });
 }
 
 std::vector<double> Model::decision_values(const MatrixView& x, const Execution& execution) const {
-  return run(*this, x, [&](const auto& learner, const MatrixView& rows) {
-    return learner.decision_values(rows, execution);
+  if (!linear && !svm) refuse("has no decision values");
+  return after_steps(*this, x, execution, [&](const MatrixView& rows) {
+    return linear ? linear.decision_values(rows, execution) : svm.decision_values(rows, execution);
   });
 }
 
 std::vector<double> Model::class_scores(const MatrixView& x, const Execution& execution) const {
-  return run(*this, x, [&](const auto& learner, const MatrixView& rows) {
-    return learner.class_scores(rows, execution);
+  if (neighbors && has_probabilities()) return probabilities(x, execution);
+  if (!linear && !svm) refuse("has no class scores");
+  return after_steps(*this, x, execution, [&](const MatrixView& rows) {
+    return linear ? linear.class_scores(rows, execution) : svm.class_scores(rows, execution);
   });
 }
 
 std::vector<double> Model::probabilities(const MatrixView& x, const Execution& execution) const {
-  return run(*this, x, [&](const auto& learner, const MatrixView& rows) {
-    return learner.probabilities(rows, execution);
+  // Those two say themselves what would give them probabilities.
+  if (!linear && !svm && !has_probabilities()) refuse("has no probabilities");
+  return after_steps(*this, x, execution, [&](const MatrixView& rows) {
+    if (neighbors) return neighbors.probabilities(rows, execution);
+    return linear ? linear.probabilities(rows, execution) : svm.probabilities(rows, execution);
   });
 }
 

@@ -13,8 +13,8 @@ ToolPredictions constant_predictions(double label, std::size_t rows, bool probab
 /// With a column for each class in the file's order.
 std::vector<double> probabilities_by_rank(const Model& model, const MatrixView& x,
                                           const Execution& execution) {
-  const std::vector<Index> ranks =
-      model.visit([](const auto& learner) { return learner.parts().class_ranks; });
+  const std::vector<Index>& ranks =
+      model.svm ? model.svm.parts().class_ranks : model.linear.parts().class_ranks;
   const std::vector<double> by_class = model.probabilities(x, execution);
   std::vector<double> table(by_class.size());
   for (std::size_t first = 0; first < table.size(); first += ranks.size()) {
