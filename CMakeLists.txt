@@ -5,6 +5,7 @@ project(margent VERSION 0.1.0 LANGUAGES CXX
 option(MARGENT_BUILD_CLI "Build the margent command" ${PROJECT_IS_TOP_LEVEL})
 option(MARGENT_BUILD_PYTHON "Build the Python module, as pip does" OFF)
 option(MARGENT_BUILD_TESTS "Build the C++ tests and examples" OFF)
+option(MARGENT_UNICODE "Read text that is not ASCII, which needs utf8proc" ON)
 option(MARGENT_WARNINGS_ARE_ERRORS "Fail on compiler warnings" OFF)
 set(MARGENT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

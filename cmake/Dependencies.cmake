@@ -5,6 +5,7 @@ option(MARGENT_FETCH_DEPENDENCIES
 
 set(MARGENT_UNPACKED "${PROJECT_BINARY_DIR}/dependencies")
 
+# The arguments after the package are options for apt-get.
 function(margent_unpack_package package)
   find_program(APT_GET apt-get)
   find_program(DPKG_DEB dpkg-deb)
@@ -16,10 +17,10 @@ function(margent_unpack_package package)
   set(downloads "${MARGENT_UNPACKED}/downloads")
   file(MAKE_DIRECTORY "${downloads}/lists/partial")
   set(run WORKING_DIRECTORY "${downloads}" OUTPUT_QUIET ERROR_QUIET RESULT_VARIABLE failed)
-  execute_process(COMMAND "${APT_GET}" download ${package} ${run})
+  execute_process(COMMAND "${APT_GET}" ${ARGN} download ${package} ${run})
   if(failed)
     # The system's package lists are absent or stale, as in a fresh container. Keep our own.
-    set(own_lists -o "Dir::State::Lists=${downloads}/lists" -o "Dir::Cache=${downloads}")
+    set(own_lists -o "Dir::State::Lists=${downloads}/lists" -o "Dir::Cache=${downloads}" ${ARGN})
     execute_process(COMMAND "${APT_GET}" ${own_lists} update ${run})
     execute_process(COMMAND "${APT_GET}" ${own_lists} download ${package} ${run})
   endif()
@@ -57,4 +58,48 @@ function(margent_require name)
                  PATH_SUFFIXES "${CMAKE_LIBRARY_ARCHITECTURE}")
     target_link_libraries(margent_${name} INTERFACE "${MARGENT_${name}_LIBRARY}")
   endif()
+endfunction()
+
+# Makes the objects of libNAME.a part of the target, so that nobody who links an installed margent
+# has to find it. OTHERWISE says how to build without it.
+function(margent_embed target name)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "HEADER;APT;OTHERWISE" "")
+  if(MARGENT_APT_ARCHITECTURE)
+    set(for_target -o "APT::Architecture=${MARGENT_APT_ARCHITECTURE}"
+                   -o "APT::Architectures=${MARGENT_APT_ARCHITECTURE}")
+  endif()
+  foreach(attempt installed unpacked)
+    find_library(MARGENT_${name}_ARCHIVE lib${name}.a
+                 PATHS "${MARGENT_UNPACKED}/usr/lib" "$ENV{CONDA_PREFIX}/lib"
+                 PATH_SUFFIXES "${CMAKE_LIBRARY_ARCHITECTURE}")
+    if(MARGENT_${name}_ARCHIVE OR attempt STREQUAL "unpacked")
+      break()
+    endif()
+    margent_unpack_package(${arg_APT} ${for_target})
+  endforeach()
+  set(archive "${MARGENT_${name}_ARCHIVE}")
+  if(NOT archive)
+    message(FATAL_ERROR "margent needs the static library lib${name}.a. Do one of these:\n"
+                        "  sudo apt-get install ${arg_APT}\n"
+                        "  build ${name}, and add its prefix to CMAKE_PREFIX_PATH\n"
+                        "  ${arg_OTHERWISE}")
+  endif()
+
+  # Only the header that came with the archive is sure to lay out its structures in the same way.
+  file(REAL_PATH "${archive}" archive)
+  cmake_path(GET archive PARENT_PATH libraries)
+  find_file(MARGENT_${name}_HEADER "${arg_HEADER}" REQUIRED NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
+            PATHS "${libraries}/../include" "${libraries}/../../include")
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}")
+  configure_file("${MARGENT_${name}_HEADER}" "${folder}/${arg_HEADER}" COPYONLY)
+  target_include_directories(${target} SYSTEM PRIVATE "${folder}")
+
+  execute_process(COMMAND "${CMAKE_AR}" t "${archive}" OUTPUT_VARIABLE members
+                  COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND "${CMAKE_AR}" x "${archive}" WORKING_DIRECTORY "${folder}"
+                  COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "[^\n]+\\.o" objects "${members}")
+  list(TRANSFORM objects PREPEND "${folder}/")
+  target_sources(${target} PRIVATE ${objects})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${archive}")
 endfunction()

@@ -104,6 +104,7 @@ add_library(
   optimize/parking.cpp
   optimize/working_set.cpp
   pipeline/folding.cpp
+  pipeline/lsa.cpp
   pipeline/model.cpp
   pipeline/polynomial.cpp
   pipeline/scaling.cpp
@@ -119,6 +120,11 @@ add_library(
   svm/probability.cpp
   svm/voting.cpp
   svm/warm_start.cpp
+  text/features.cpp
+  text/fit.cpp
+  text/shares.cpp
+  text/tokenizer.cpp
+  text/vocabulary.cpp
   tools/conversion.cpp
   tools/folds.cpp
   tools/liblinear_conversion.cpp
@@ -134,10 +140,18 @@ add_library(
   tools/tool_prediction.cpp)
 add_library(margent::margent ALIAS margent)
 
+if(MARGENT_UNICODE)
+  margent_embed(margent utf8proc HEADER utf8proc.h APT libutf8proc-dev
+                OTHERWISE "configure with -DMARGENT_UNICODE=OFF, to read only ASCII text")
+  target_sources(margent PRIVATE text/unicode.cpp)
+else()
+  target_sources(margent PRIVATE text/ascii_only.cpp)
+endif()
+
 # CMAKE_UNITY_BUILD compiles each folder as one file. Highway must include its file by itself.
 set_target_properties(margent PROPERTIES UNITY_BUILD_MODE GROUP)
 get_target_property(sources margent SOURCES)
-list(FILTER sources EXCLUDE REGEX "^compute/")
+list(FILTER sources EXCLUDE REGEX "^compute/|\\.o$")
 foreach(source IN LISTS sources)
   cmake_path(GET source PARENT_PATH folder)
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})

@@ -62,8 +62,9 @@ std::string to_text(const LiblinearModel& model);
 /// class.
 Model to_model(const LiblinearModel& model, std::size_t features = 0);
 
-/// A linear model, or an SVM with one linear machine, with its scaling folded into the weights.
-/// Softmax probabilities have no counterpart, and are lost. The rest is as for `to_libsvm`.
+/// A linear model, or an SVM with one linear machine, with its scaling and PCA folded into the
+/// weights. Softmax probabilities have no counterpart, and are lost. The rest is as for
+/// `to_libsvm`.
 LiblinearModel to_liblinear(const Model& model, std::span<const double> label_order = {});
 
 }  // namespace margent

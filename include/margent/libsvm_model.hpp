@@ -54,8 +54,9 @@ std::string to_text(const LibsvmModel& model);
 Model to_model(const LibsvmModel& model, std::size_t features = 0);
 
 /// The SVM, without its steps, its names or any class that had no weight. `label_order` is the
-/// file's order; by default it is the one that keeps the model's ties. Throws `OptionError` for a
-/// linear model, and `DataError` for a label that LIBSVM cannot hold.
+/// file's order; by default it is the one that keeps the model's ties. Throws `OptionError` for
+/// another learner, a PCA step or text features, and `DataError` for a label that LIBSVM cannot
+/// hold.
 LibsvmModel to_libsvm(const Model& model, std::span<const double> label_order = {});
 
 }  // namespace margent

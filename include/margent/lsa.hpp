@@ -49,10 +49,11 @@ struct TopicWord {
   double weight = 0;  ///< Words of opposite signs are at opposite ends of the topic.
 };
 
-/// For each topic, up to `count` words, by falling size of weight. Words of no weight are left out.
+/// For each topic, up to `count` words, by falling size of weight. Words of no weight are left out,
+/// and a topic that no document has gets none.
 std::vector<std::vector<TopicWord>> top_words(const Model& model, std::size_t count = 10);
 
-/// Dense documents × topics, for any documents. One with no known word is a row of zeros.
+/// Dense documents × topics, for any documents. Words that are not among the terms are ignored.
 Matrix fold_in(const Model& model, Documents documents, const Execution& = {});
 
 struct Match {

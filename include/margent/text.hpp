@@ -43,7 +43,7 @@ struct TextOptions {
 struct TextParts {
   TextOptions options;
   std::size_t training_rows = 0;
-  /// One for each feature, rising by code point.
+  /// A token for each feature, rising by code point.
   std::vector<std::string> terms;
   /// For each term, 1 + ln((1 + documents) / (1 + documents that have it)).
   std::vector<double> idf;

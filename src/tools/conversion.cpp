@@ -73,6 +73,14 @@ std::vector<Index> file_order(std::span<const double> classes, Indices ranks,
   return order;
 }
 
+void check_exportable(const Model& model, std::string_view tool) {
+  if (!model.svm && !model.linear) model.refuse(message("a ", tool, " file cannot hold"));
+  if (model.text) {
+    throw OptionError(
+        message("a ", tool, " file cannot hold the terms of a model that reads text"));
+  }
+}
+
 std::map<std::string, std::string> notes_of_import(std::string_view tool, int first_index) {
   return {{imported_note, std::string(tool)}, {first_index_note, std::to_string(first_index)}};
 }

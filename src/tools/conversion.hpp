@@ -64,6 +64,9 @@ inline double across_one_class(double offset) {
 /// The summary of a fit that was done elsewhere.
 inline constexpr FitSummary unknown_fit{StopReason::converged, 0, HUGE_VAL, HUGE_VAL};
 
+/// Throws `OptionError` unless the model is an SVM or a linear one, and reads numbers.
+void check_exportable(const Model& model, std::string_view tool);
+
 /// The notes of a model that came from a file of `tool`.
 std::map<std::string, std::string> notes_of_import(std::string_view tool, int first_index);
 

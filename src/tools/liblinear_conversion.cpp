@@ -149,6 +149,7 @@ Model to_model(const LiblinearModel& model, std::size_t features) {
 }
 
 LiblinearModel to_liblinear(const Model& model, std::span<const double> label_order) {
+  check_exportable(model, "LIBLINEAR");
   if (model.linear && model.kernel().type != KernelType::linear) {
     throw OptionError("a LIBLINEAR file cannot hold a kernel");
   }

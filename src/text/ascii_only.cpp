@@ -1,0 +1,11 @@
+// Takes the place of unicode.cpp in a build without utf8proc.
+#include "margent/error.hpp"
+#include "text/tokenizer.hpp"
+
+namespace margent {
+
+std::size_t Tokenizer::read_unicode(std::string_view /*text*/, std::size_t /*at*/) {
+  throw DataError("the text is not ASCII, and this margent was built with MARGENT_UNICODE=OFF");
+}
+
+}  // namespace margent
