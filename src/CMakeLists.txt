@@ -12,12 +12,30 @@ add_library(
   base/executor.cpp
   base/names.cpp
   ${c_api_sources}
+  cluster/centres.cpp
+  cluster/cluster_sums.cpp
+  cluster/fit.cpp
+  cluster/lloyd.cpp
+  cluster/merging.cpp
+  cluster/model.cpp
+  cluster/samples.cpp
+  cluster/seeder.cpp
   compute/ops.cpp
   data/classes.cpp
   data/feature_index.cpp
   data/matrix.cpp
   data/metrics.cpp
   data/validation.cpp
+  decompose/basis.cpp
+  decompose/centred_rows.cpp
+  decompose/fit.cpp
+  decompose/lanczos.cpp
+  decompose/likeliest_rank.cpp
+  decompose/model.cpp
+  decompose/row_products.cpp
+  decompose/sheet.cpp
+  decompose/spectrum.cpp
+  decompose/symmetric_eigen.cpp
   io/container.cpp
   io/files.cpp
   io/libsvm_file.cpp
@@ -55,6 +73,7 @@ add_library(
   linear/losses.cpp
   linear/matrix_descent.cpp
   linear/model.cpp
+  linear/narrowed.cpp
   linear/newton.cpp
   linear/norm_bound.cpp
   linear/novikoff.cpp
@@ -71,6 +90,11 @@ add_library(
   linear/stepwise.cpp
   linear/training.cpp
   linear/walker.cpp
+  neighbors/model.cpp
+  neighbors/screen.cpp
+  neighbors/searcher.cpp
+  neighbors/tree.cpp
+  neighbors/votes.cpp
   online/adaptive_learner.cpp
   online/committee.cpp
   online/core.cpp

@@ -13,6 +13,8 @@ namespace margent {
 /// Inputs past these limits are refused.
 inline constexpr std::size_t max_rows = 1'000'000'000;
 inline constexpr std::size_t max_columns = 100'000'000;
+/// The most numbers in the components of a PCA, or in the centres of k-means.
+inline constexpr std::size_t max_fitted_values = 1'000'000'000;
 /// Larger values are refused, so that their squares and products can be summed in double.
 inline constexpr double max_magnitude = 1e100;
 

@@ -15,6 +15,9 @@
 
 namespace margent {
 
+/// More are refused, as are components that hold more than `max_fitted_values`.
+inline constexpr std::size_t max_components = 16'000;
+
 /// Each gives the same components, to within `tol`.
 enum class PcaSolver {
   automatic,  ///< The quicker of the two for the shape.

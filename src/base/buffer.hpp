@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdlib>
 #include <memory>
+#include <vector>
 
 namespace margent {
 
@@ -14,6 +15,22 @@ void* allocate_aligned(std::size_t bytes);
 /// Asks the system to back this memory with huge pages. Touching fresh memory in 4 KiB pages
 /// costs more than filling it with kernel values.
 void prefer_huge_pages(void* start, std::size_t bytes);
+
+/// An empty vector with room for `count` elements, in huge pages.
+template <class T>
+std::vector<T> roomy_vector(std::size_t count) {
+  std::vector<T> values;
+  values.reserve(count);
+  prefer_huge_pages(values.data(), count * sizeof(T));
+  return values;
+}
+
+/// That many zeros, in huge pages.
+inline std::vector<double> large_vector(std::size_t count) {
+  std::vector<double> values = roomy_vector<double>(count);
+  values.resize(count);
+  return values;
+}
 
 template <class T>
 class Buffer {

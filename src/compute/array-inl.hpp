@@ -92,15 +92,16 @@ inline double max_difference(const double* a, const double* b, double sign, std:
 
 /// Lists the positions below `count`, a multiple of the lanes, that `mask_at` marks. The masks of
 /// 64 positions are joined, so that a search with few finds takes few unpredictable branches.
-template <class MaskAt>
+template <class T, class MaskAt>
 HWY_INLINE std::size_t find_marked(std::size_t count, Index* found, MaskAt mask_at) {
   std::size_t total = 0;
   for (std::size_t first = 0; first < count; first += 64) {
     std::uint64_t marks = 0;
-    for (std::size_t i = 0; i < std::min<std::size_t>(64, count - first); i += lanes<double>) {
+    for (std::size_t i = 0; i < std::min<std::size_t>(64, count - first); i += lanes<T>) {
       std::uint8_t bits[8] = {};
-      hn::StoreMaskBits(Tag<double>(), mask_at(first + i), bits);
+      hn::StoreMaskBits(Tag<T>(), mask_at(first + i), bits);
       marks |= std::uint64_t{bits[0]} << i;
+      if constexpr (lanes<T> > 8) marks |= std::uint64_t{bits[1]} << (i + 8);
     }
     for (; marks != 0; marks &= marks - 1) {
       found[total++] = static_cast<Index>(first + hwy::Num0BitsBelowLS1Bit_Nonzero64(marks));
@@ -112,7 +113,7 @@ HWY_INLINE std::size_t find_marked(std::size_t count, Index* found, MaskAt mask_
 inline std::size_t find_above(const double* a, const double* b, double sign, double threshold,
                               std::size_t count, Index* found) {
   const std::size_t whole = count - count % lanes<double>;
-  std::size_t total = find_marked(whole, found, [&](std::size_t i) HWY_ATTR {
+  std::size_t total = find_marked<double>(whole, found, [&](std::size_t i) HWY_ATTR {
     return hn::Gt(signed_difference(a + i, b + i, sign), hn::Set(Tag<double>(), threshold));
   });
   for (std::size_t i = whole; i < count; ++i) {
@@ -122,7 +123,7 @@ inline std::size_t find_above(const double* a, const double* b, double sign, dou
 }
 
 inline std::size_t find_unequal(const double* a, const double* b, std::size_t count, Index* found) {
-  return find_marked(count, found, [&](std::size_t i) HWY_ATTR {
+  return find_marked<double>(count, found, [&](std::size_t i) HWY_ATTR {
     return hn::Ne(hn::LoadU(Tag<double>(), a + i), hn::LoadU(Tag<double>(), b + i));
   });
 }

@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <cstdlib>
+#include <cstring>
 #include <string_view>
 #include <utility>
 
@@ -29,8 +30,10 @@
 #include "compute/gram-inl.hpp"
 #include "compute/kernel-inl.hpp"
 #include "compute/loss-inl.hpp"
+#include "compute/matrix-inl.hpp"
 #include "compute/pairs-inl.hpp"
 #include "compute/points-inl.hpp"
+#include "compute/screen-inl.hpp"
 // clang-format on
 
 namespace margent::HWY_NAMESPACE {
@@ -56,10 +59,16 @@ constexpr LinearOps linear_ops{multiply,    accumulate,      add_moments,
                                sparse_dot,  gram_ops<float>, gram_ops<double>,
                                ramp_losses, logistic_losses, exponentiate};
 
+constexpr MatrixOps matrix_ops{multiply_matrices,     multiply_sparse_rows, reflect_symmetric,
+                               panel_columns<double>, rotate_strip,         reflect_strip};
+
+constexpr ScreenOps screen_ops{round_values, bound_distances, find_within, two_least};
+
 static_assert(gram_padding % gram_columns<float> == 0 && loss_padding % lanes<double> == 0);
 static_assert(point_padding % panel_columns<double> == 0);
 constexpr std::pair ops{
-    Ops{array_ops<Arithmetic::fast>, typed_ops<float>, typed_ops<double>, linear_ops},
+    Ops{array_ops<Arithmetic::fast>, typed_ops<float>, typed_ops<double>, linear_ops, matrix_ops,
+        screen_ops},
     PortableOps{array_ops<Arithmetic::portable>, optimize_pairs<double, Arithmetic::portable>,
                 compare_points, find_unequal, shrink, portable_exp2}};
 

@@ -12,6 +12,8 @@
 
 #include "compute/blocks.hpp"
 #include "compute/linear_ops.hpp"
+#include "compute/matrix_ops.hpp"
+#include "compute/screen_ops.hpp"
 #include "margent/execution.hpp"
 
 namespace margent {
@@ -99,6 +101,8 @@ struct Ops : ArrayOps {
   TypedOps<float> floats;
   TypedOps<double> doubles;
   LinearOps linear;
+  MatrixOps matrix;
+  ScreenOps screen;
 
   /// x·w.
   [[nodiscard]] double row_dot(const Row& x, const double* w) const {

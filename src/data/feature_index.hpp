@@ -11,6 +11,11 @@
 
 namespace margent {
 
+/// Whether arrays with an element for each feature would dwarf the data.
+inline bool is_mostly_unused(const MatrixView& x) {
+  return x.is_sparse() && x.columns() > 2 * x.entries() + 65'536;
+}
+
 /// The features that are not zero in at least one of `rows`, in rising order.
 std::vector<Index> used_features(const MatrixView& x, Indices rows, Executor& executor);
 

@@ -91,6 +91,12 @@ void check_rows(const MatrixView& x) {
   for (std::size_t i = 0; i < x.rows(); ++i) check_row(x.row(i, buffer), i);
 }
 
+void check_width(const MatrixView& x, std::size_t features) {
+  if (!x.is_sparse() && x.columns() != features) {
+    throw DataError(message("the model takes ", features, " features, got ", x.columns()));
+  }
+}
+
 void check_column(std::span<const double> values, std::size_t rows, std::string_view what) {
   if (values.size() != rows) {
     throw DataError(message("each of the ", rows, " rows needs a ", what, ", got ", values.size()));

@@ -22,7 +22,10 @@ void check_row(const Row& row, std::size_t index);
 /// `check_row` for every row.
 void check_rows(const MatrixView& x);
 
-/// The same for one value per row. `what` names such a value, as in "label".
+/// Throws `DataError` unless `x` is sparse or has a model's number of features.
+void check_width(const MatrixView& x, std::size_t features);
+
+/// As `check_rows`, for one value per row. `what` names such a value, as in "label".
 void check_column(std::span<const double> values, std::size_t rows, std::string_view what);
 
 /// Checks all but the values of x. `what` names a value of y, and is empty if none is needed.

@@ -166,9 +166,7 @@ RowTable RowTable::transposed() const {
 }
 
 Matrix RowTable::dense_copy() const {
-  std::vector<double> values;
-  values.reserve(rows() * width());
-  prefer_huge_pages(values.data(), rows() * width() * sizeof(double));
+  std::vector<double> values = roomy_vector<double>(rows() * width());
   const std::vector<Index> all = first_indices(rows());
   const std::size_t block = block_rows();
   Scratch scratch;

@@ -29,6 +29,7 @@ class RowTable {
   RowTable(RowTable&&) = default;
   RowTable& operator=(RowTable&&) = default;
 
+  [[nodiscard]] const MatrixView& view() const { return view_; }
   [[nodiscard]] std::size_t rows() const { return view_.rows(); }
   [[nodiscard]] std::size_t width() const { return view_.columns(); }
   [[nodiscard]] std::size_t entries() const { return view_.entries(); }

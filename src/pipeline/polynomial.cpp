@@ -89,10 +89,7 @@ void check_size(const Polynomial& polynomial, const MatrixView& x) {
     throw DataError(message("degree ", polynomial.degree, " gives ", products,
                             " products over all rows, past the limit of ", most_products));
   }
-  if (!x.is_sparse() && x.columns() != polynomial.columns) {
-    throw DataError(
-        message("the model takes ", polynomial.columns, " features, got ", x.columns()));
-  }
+  check_width(x, polynomial.columns);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include "base/message.hpp"
 #include "data/dense_reader.hpp"
+#include "data/validation.hpp"
 #include "kernel/expansion.hpp"
 #include "margent/linear.hpp"
 #include "margent/svm.hpp"
@@ -45,16 +46,14 @@ Lists<double> identity_terms(std::size_t count) {
   return terms;
 }
 
-void check_width(const SvmParts& parts, const MatrixView& x) {
+void check_svm_width(const SvmParts& parts, const MatrixView& x) {
   if (x.columns() == parts.features) return;
   if (parts.options.kernel.type == KernelType::precomputed) {
     throw DataError(message("a precomputed kernel needs a column for each training row: shape (",
                             x.rows(), ", ", parts.features, "), got (", x.rows(), ", ", x.columns(),
                             ")"));
   }
-  if (!x.is_sparse()) {
-    throw DataError(message("the model takes ", parts.features, " features, got ", x.columns()));
-  }
+  check_width(x, parts.features);
 }
 
 void check_finite(const OutputBlock& block, std::size_t outputs) {
@@ -127,7 +126,7 @@ struct SvmModel::State {
   template <class Fill>
   std::vector<double> tabulate(const MatrixView& x, const Execution& execution, std::size_t columns,
                                Fill fill) const {
-    check_width(parts, x);
+    check_svm_width(parts, x);
     Executor executor(execution);
     std::vector<double> table(x.rows() * columns);
     evaluate(x, first_indices(x.rows()), executor,
@@ -152,7 +151,7 @@ const SvmParts& SvmModel::parts() const {
 // Float settles most labels. The rows that it leaves in doubt are done again in double.
 std::vector<double> SvmModel::predict(const MatrixView& x, const Execution& execution) const {
   if (is_regressor(parts().options.type)) return decision_values(x, execution);
-  check_width(parts(), x);
+  check_svm_width(parts(), x);
   Executor executor(execution);
   std::vector<double> labels(x.rows());
   const OutputConsumer elect = [&](const OutputBlock& block) {

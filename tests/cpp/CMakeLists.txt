@@ -46,6 +46,7 @@ margent_add_tests(
   online_work_test.cpp
   prequential_test.cpp
   solver_test.cpp
+  structure_test.cpp
   threads_test.cpp)
 target_compile_definitions(margent_tests PRIVATE MODELS="${PROJECT_SOURCE_DIR}/tests/models")
 

@@ -1,0 +1,122 @@
+// What the neighbours that have been found predict.
+#include "base/index.hpp"
+#include "base/message.hpp"
+#include "margent/neighbors.hpp"
+
+namespace margent {
+namespace {
+
+/// Calls `use(query, its neighbours' rows, their votes, the sum of those)` for each query.
+template <class Use>
+void for_each_poll(const NeighborsParts& parts, const Nearest& found, std::span<const double> votes,
+                   Use use) {
+  const auto is_known = [&](std::int64_t row) {
+    return static_cast<std::size_t>(row) < parts.training_rows;
+  };
+  if (found.count == 0 || found.rows.size() % found.count != 0 ||
+      !std::all_of(found.rows.begin(), found.rows.end(), is_known)) {
+    throw DataError("these are not neighbours that the model has found");
+  }
+  if (!votes.empty() && votes.size() != found.rows.size()) {
+    throw DataError(message("each of the ", found.rows.size(), " neighbours needs a weight, got ",
+                            votes.size()));
+  }
+  const std::vector<double> equal(found.count, 1);
+  for (std::size_t i = 0; i * found.count < found.rows.size(); ++i) {
+    const std::span<const double> own = votes.empty() ? equal : piece_of(votes, i, found.count);
+    const double total = std::accumulate(own.begin(), own.end(), 0.0);
+    if (!(total > 0 && std::isfinite(total))) {
+      throw DataError(
+          i, message("the neighbours' weights must have a finite, positive sum, got ", total));
+    }
+    use(i, piece_of(std::span(found.rows), i, found.count), own, total);
+  }
+}
+
+std::size_t class_of_row(const NeighborsParts& parts, std::int64_t row) {
+  return std::lower_bound(parts.classes.begin(), parts.classes.end(), parts.y[row]) -
+         parts.classes.begin();
+}
+
+std::vector<double> elect_classes(const NeighborsParts& parts, const Nearest& found,
+                                  std::span<const double> votes) {
+  std::vector<double> labels;
+  std::vector<double> tally(parts.classes.size());
+  std::vector<std::size_t> voters;
+  for_each_poll(parts, found, votes, [&](std::size_t, auto rows, auto own, double) {
+    voters.resize(rows.size());
+    for (std::size_t k = 0; k < rows.size(); ++k) {
+      voters[k] = class_of_row(parts, rows[k]);
+      tally[voters[k]] += own[k];
+    }
+    std::size_t leader = voters[0];
+    for (const std::size_t c : voters) leader = tally[c] > tally[leader] ? c : leader;
+    for (const std::size_t c : voters) tally[c] = 0;
+    labels.push_back(parts.classes[leader]);
+  });
+  return labels;
+}
+
+std::vector<double> average_targets(const NeighborsParts& parts, const Nearest& found,
+                                    std::span<const double> votes) {
+  std::vector<double> means;
+  for_each_poll(parts, found, votes, [&](std::size_t, auto rows, auto own, double total) {
+    for (std::size_t first = 0; first < parts.y.size(); first += parts.training_rows) {
+      double sum = 0;
+      for (std::size_t k = 0; k < rows.size(); ++k) sum += own[k] * parts.y[first + rows[k]];
+      means.push_back(sum / total);
+    }
+  });
+  return means;
+}
+
+std::vector<double> votes_for(const NeighborsOptions& options, const Nearest& found) {
+  return options.by_distance ? found.votes_by_distance() : std::vector<double>();
+}
+
+}  // namespace
+
+// As shares of the nearest one's, which cannot overflow.
+std::vector<double> Nearest::votes_by_distance() const {
+  std::vector<double> votes(distances.size());
+  for (std::size_t at = 0; count > 0 && at < votes.size(); ++at) {
+    votes[at] = distances[at] == 0 ? 1 : distances[at - at % count] / distances[at];
+  }
+  return votes;
+}
+
+std::vector<double> NeighborsModel::predict(const Nearest& found,
+                                            std::span<const double> votes) const {
+  if (parts().y.empty())
+    throw OptionError("this model only finds neighbours, and has nothing to predict");
+  return parts().classes.empty() ? average_targets(parts(), found, votes)
+                                 : elect_classes(parts(), found, votes);
+}
+
+std::vector<double> NeighborsModel::probabilities(const Nearest& found,
+                                                  std::span<const double> votes) const {
+  const NeighborsParts& own_parts = parts();
+  const std::size_t classes = own_parts.classes.size();
+  if (classes == 0) throw OptionError("only a classifier has probabilities");
+  std::vector<double> shares;
+  for_each_poll(own_parts, found, votes, [&](std::size_t i, auto rows, auto own, double total) {
+    shares.resize((i + 1) * classes);
+    for (std::size_t k = 0; k < rows.size(); ++k)
+      shares[i * classes + class_of_row(own_parts, rows[k])] += own[k];
+    for (double& share : std::span(shares).last(classes)) share /= total;
+  });
+  return shares;
+}
+
+std::vector<double> NeighborsModel::predict(const MatrixView& x, const Execution& execution) const {
+  const Nearest found = nearest(x, parts().options.neighbors, execution);
+  return predict(found, votes_for(parts().options, found));
+}
+
+std::vector<double> NeighborsModel::probabilities(const MatrixView& x,
+                                                  const Execution& execution) const {
+  const Nearest found = nearest(x, parts().options.neighbors, execution);
+  return probabilities(found, votes_for(parts().options, found));
+}
+
+}  // namespace margent
