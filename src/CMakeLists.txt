@@ -4,8 +4,8 @@ margent_require(json HEADER nlohmann/json.hpp APT nlohmann-json3-dev BREW nlohma
 margent_require(xxhash HEADER xxhash.h APT libxxhash-dev BREW xxhash CONDA xxhash)
 find_package(Threads REQUIRED)
 
-set(c_api_sources c_api/cell.cpp c_api/learner.cpp c_api/model.cpp c_api/predictor.cpp
-                  c_api/status.cpp)
+set(c_api_sources c_api/cell.cpp c_api/learner.cpp c_api/machines.cpp c_api/model.cpp
+                  c_api/nearest.cpp c_api/predictor.cpp c_api/status.cpp)
 add_library(
   margent
   base/buffer.cpp

@@ -1,8 +1,9 @@
 /* margent for C, game engines and devices: online learners, and prediction from trained models.
  *
- * Only margent_create, margent_load and margent_model_load allocate. No call starts a thread, lets
- * an exception out, or prints. A call that fails has changed nothing. The same calls give the same
- * bits on every instruction set. Use a handle from one thread at a time.
+ * Only margent_create, margent_load, margent_model_load and margent_model_vectorize allocate. No
+ * call starts a thread, lets an exception out, or prints. A call that fails has changed nothing.
+ * The same calls give the same bits on every instruction set. Use a handle from one thread at a
+ * time.
  */
 #ifndef MARGENT_MARGENT_H
 #define MARGENT_MARGENT_H
@@ -30,7 +31,10 @@ typedef enum margent_status {
   MARGENT_BUFFER_TOO_SMALL,
   MARGENT_BAD_SAVE,      /* Damaged, cut off, or from a newer margent. */
   MARGENT_OTHER_OPTIONS, /* The save is whole, but not of a learner like this one. */
-  MARGENT_OUT_OF_MEMORY
+  MARGENT_OUT_OF_MEMORY,
+  MARGENT_CANNOT_PREDICT, /* The model only transforms, as a PCA or a topic model does. */
+  MARGENT_READS_NO_TEXT,
+  MARGENT_BAD_TEXT /* Not UTF-8. */
 } margent_status;
 
 /* A short sentence, in static storage. */
@@ -167,15 +171,24 @@ margent_status margent_model_load(margent_model* model, const void* bytes, size_
 margent_status margent_model_destroy(margent_model* model);
 margent_status margent_model_features(const margent_model* model, size_t* features);
 
-/* A label, a value, or for one-class 1 (inlier) or -1. The model's own steps are applied. Of
- * several targets this is the first. */
+/* A label, a value, a cluster's number from 0, or for one-class 1 (inlier) or -1. The model's own
+ * steps are applied. Of several targets this is the first. */
 margent_status margent_model_predict(margent_model* model, const double* x, size_t count,
                                      double* prediction);
 /* One value for each pair of classes, in the order (0,1), (0,2), ... (1,2), ..., positive for the
- * second; one for each class or target of a linear model with several; or the one value of any
- * other model. `size` is as in margent_decide. */
+ * second; one for each class or target of a linear model with several; the distance to each
+ * centre of k-means; the neighbours' share of votes for each class, or their mean of each target;
+ * or the one value of any other model. `size` is as in margent_decide. */
 margent_status margent_model_decide(margent_model* model, const double* x, size_t count,
                                     double* values, size_t* size);
+/* x after the model's steps, such as its principal components or its topics. `size` is as in
+ * margent_decide. */
+margent_status margent_model_transform(margent_model* model, const double* x, size_t count,
+                                       double* values, size_t* size);
+/* For a model that reads text: fills x, the input of the three functions above, from one document
+ * in UTF-8. It allocates in proportion to the document. */
+margent_status margent_model_vectorize(const margent_model* model, const char* text, size_t bytes,
+                                       double* x, size_t count);
 /* What a label stands for, or null if the model has no names. It lives as long as the model. */
 margent_status margent_model_class_name(const margent_model* model, double label,
                                         const char** name);

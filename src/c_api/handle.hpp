@@ -39,7 +39,7 @@ margent_status with(Handle* handle, std::initializer_list<const void*> pointers,
   if (std::count(pointers.begin(), pointers.end(), nullptr) > 0) return MARGENT_NULL_ARGUMENT;
   try {
     return use(*static_cast<State*>(cell->state));
-  } catch (const std::bad_alloc&) {  // Only a learner that was saved with sparse samples allocates.
+  } catch (const std::bad_alloc&) {  // From text, or a learner that was saved with sparse samples.
     return MARGENT_OUT_OF_MEMORY;
   }
 }

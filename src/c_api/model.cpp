@@ -10,9 +10,26 @@ struct Trained : Predictor {
   using Predictor::Predictor;
 };
 
-margent_status decide(Predictor& predictor, const double* x, std::size_t count) {
+margent_status prepare(Predictor& predictor, const double* x, std::size_t count) {
   if (count != predictor.features()) return MARGENT_WRONG_WIDTH;
-  return predictor.decide({x, count}) ? MARGENT_OK : MARGENT_BAD_VALUE;
+  return predictor.prepare({x, count}) ? MARGENT_OK : MARGENT_BAD_VALUE;
+}
+
+margent_status decide(Predictor& predictor, const double* x, std::size_t count) {
+  if (predictor.scorer() == nullptr) return MARGENT_CANNOT_PREDICT;
+  if (const margent_status status = prepare(predictor, x, count)) return status;
+  return predictor.scorer()->decide(predictor.prepared()) ? MARGENT_OK : MARGENT_BAD_VALUE;
+}
+
+margent_status vectorize(const TextFeatures& features, std::string_view text, std::span<double> x) {
+  try {
+    const Matrix row = features.apply({&text, 1}, {1, {}, {}});
+    std::fill(x.begin(), x.end(), 0);
+    for (std::size_t i = 0; i < row.values().size(); ++i) x[row.indices()[i]] = row.values()[i];
+    return MARGENT_OK;
+  } catch (const DataError&) {
+    return MARGENT_BAD_TEXT;
+  }
 }
 
 }  // namespace
@@ -42,7 +59,7 @@ margent_status margent_model_predict(margent_model* model, const double* x, size
                                      double* prediction) {
   return with<Trained>(model, {x, prediction}, [&](Predictor& predictor) {
     const margent_status status = decide(predictor, x, count);
-    if (status == MARGENT_OK) *prediction = predictor.prediction();
+    if (status == MARGENT_OK) *prediction = predictor.scorer()->prediction();
     return status;
   });
 }
@@ -51,7 +68,24 @@ margent_status margent_model_decide(margent_model* model, const double* x, size_
                                     double* values, size_t* size) {
   return with<Trained>(model, {x, values, size}, [&](Predictor& predictor) {
     const margent_status status = decide(predictor, x, count);
-    return status == MARGENT_OK ? hand_over(predictor.values(), values, *size) : status;
+    return status == MARGENT_OK ? hand_over(predictor.scorer()->values(), values, *size) : status;
+  });
+}
+
+margent_status margent_model_transform(margent_model* model, const double* x, size_t count,
+                                       double* values, size_t* size) {
+  return with<Trained>(model, {x, values, size}, [&](Predictor& predictor) {
+    const margent_status status = prepare(predictor, x, count);
+    return status == MARGENT_OK ? hand_over(predictor.prepared(), values, *size) : status;
+  });
+}
+
+margent_status margent_model_vectorize(const margent_model* model, const char* text, size_t bytes,
+                                       double* x, size_t count) {
+  return with<Trained>(model, {text, x}, [&](const Predictor& predictor) {
+    if (!predictor.model().text) return MARGENT_READS_NO_TEXT;
+    if (count != predictor.features()) return MARGENT_WRONG_WIDTH;
+    return vectorize(*predictor.model().text, {text, bytes}, {x, count});
   });
 }
 

@@ -1,135 +1,52 @@
 #include "c_api/predictor.hpp"
 
+#include "c_api/machines.hpp"
+#include "c_api/nearest.hpp"
 #include "data/validation.hpp"
-#include "linear/decision.hpp"
-#include "online/election.hpp"
+#include "pipeline/widths.hpp"
 
 namespace margent::c_api {
 namespace {
 
-bool needs_points(const Kernel& kernel) {
-  return kernel.type != KernelType::linear && kernel.type != KernelType::precomputed;
-}
-
-std::size_t dense_width(const Matrix& vectors) {
-  return dense_features_for(vectors.columns(),
-                            vectors.values().size() / std::max<std::size_t>(vectors.rows(), 1));
+void scale_in_place(const Scaling& scaling, std::span<double> row) {
+  for (std::size_t i = 0; i < scaling.features.size() && scaling.features[i] < row.size(); ++i) {
+    double& value = row[scaling.features[i]];
+    value = (value - scaling.shifts[i]) / scaling.divisors[i];
+  }
 }
 
 }  // namespace
 
-Predictor::Predictor(Model model, const PortableOps& ops)
-    : model_(std::move(model)),
-      kernel_(model_.kernel()),
-      vectors_(model_.svm ? model_.svm.parts().support_vectors : model_.linear.parts().vectors),
-      points_(needs_points(kernel_) ? vectors_.rows() : 0,
-              needs_points(kernel_) ? dense_width(vectors_) : 0),
-      metric_({kernel_}, points_.width(), 1, ops),
-      rows_{std::vector<double>(model_.features())},
-      kernel_row_(round_up(model_.svm ? model_.svm.parts().support_rows.size() : vectors_.rows(),
-                           point_padding)),
-      values_(model_.svm ? model_.svm.parts().machines.size()
-                         : model_.linear.parts().outputs.size()),
-      votes_(model_.classes().size()) {
+Predictor::Predictor(Model model, const PortableOps& ops) : model_(std::move(model)) {
+  rows_.emplace_back(model_.features());
   for (const Step& step : model_.steps) {
-    if (const auto* polynomial = std::get_if<Polynomial>(&step)) {
-      rows_.emplace_back(polynomial->terms());
-    }
+    if (const std::optional<Widths> widths = widths_of(step)) rows_.emplace_back(widths->output);
   }
-  if (model_.linear) weights_ = &model_.linear.parts().weights;
-  if (model_.svm && kernel_.type == KernelType::linear) weights_ = &model_.svm.linear_weights();
-  if (needs_points(kernel_)) store_vectors();
-}
-
-void Predictor::store_vectors() {
-  point_.dense.resize(points_.width());
-  point_.tail.reserve(rows_.back().size() - points_.width());
-  const MatrixView vectors = vectors_.view();
-  RowBuffer buffer;
-  for (Index i = 0; i < vectors.rows(); ++i) {
-    point_.assign(vectors.row(i, buffer));
-    points_.set(i, point_);
+  if (model_.svm || model_.linear) {
+    scorer_ = std::make_unique<Machines>(model_, prepared().size(), ops);
+  } else if (model_.kmeans) {
+    scorer_ = scorer_for(model_.kmeans);
+  } else if (model_.neighbors && model_.neighbors.parts().options.task != NeighborsTask::search) {
+    scorer_ = scorer_for(model_.neighbors);
   }
 }
 
-bool Predictor::apply_steps() {
+bool Predictor::prepare(std::span<const double> x) {
+  if (!std::all_of(x.begin(), x.end(), is_usable)) return false;
   auto row = rows_.begin();
+  std::copy(x.begin(), x.end(), row->begin());
   for (const Step& step : model_.steps) {
     if (const auto* polynomial = std::get_if<Polynomial>(&step)) {
       polynomial->expand(row[0], row[1]);
       ++row;
-      continue;
-    }
-    const auto& scaling = std::get<Scaling>(step);
-    for (std::size_t i = 0; i < scaling.features.size() && scaling.features[i] < row->size(); ++i) {
-      double& value = (*row)[scaling.features[i]];
-      value = (value - scaling.shifts[i]) / scaling.divisors[i];
+    } else if (const auto* pca = std::get_if<Pca>(&step)) {
+      pca->project(row[0], row[1]);
+      ++row;
+    } else {
+      scale_in_place(std::get<Scaling>(step), *row);
     }
   }
   return std::all_of(row->begin(), row->end(), is_usable);
-}
-
-void Predictor::decide_by_weights(std::span<const double> row) {
-  const MatrixView weights = weights_->view();
-  RowBuffer unused;  // A matrix's own rows are read in place.
-  for (std::size_t k = 0; k < values_.size(); ++k) {
-    const Row w = weights.row(k, unused);
-    double sum = 0;
-    for (std::size_t entry = 0; entry < w.values.size(); ++entry) {
-      sum += w.values[entry] * row[w.column(entry)];
-    }
-    values_[k] = sum + (model_.svm ? model_.svm.parts().machines[k].bias
-                                   : model_.linear.parts().outputs[k].bias);
-  }
-}
-
-bool Predictor::fill_kernel_row() {
-  if (!needs_points(kernel_)) {
-    const std::vector<Index>& support = model_.svm.parts().support_rows;
-    std::transform(support.begin(), support.end(), kernel_row_.begin(),
-                   [&](Index row) { return rows_.back()[row]; });
-    return true;
-  }
-  point_.assign({rows_.back()});
-  if (metric_.overflows(point_)) return false;
-  metric_.kernel_row(point_, points_, points_.slots(), kernel_row_.data());
-  return true;
-}
-
-bool Predictor::decide(std::span<const double> x) {
-  std::copy(x.begin(), x.end(), rows_.front().begin());
-  if (!std::all_of(x.begin(), x.end(), is_usable) || !apply_steps()) return false;
-  const bool by_kernel = weights_ == nullptr || needs_points(kernel_);
-  if (by_kernel && !fill_kernel_row()) return false;
-  if (weights_ != nullptr) {
-    decide_by_weights(by_kernel ? kernel_row_ : rows_.back());
-    return true;
-  }
-  for (std::size_t m = 0; m < values_.size(); ++m) {
-    const Machine& machine = model_.svm.parts().machines[m];
-    double sum = 0;
-    for (std::size_t i = 0; i < machine.vectors.size(); ++i) {
-      sum += machine.coefficients[i] * kernel_row_[machine.vectors[i]];
-    }
-    values_[m] = sum + machine.bias;
-  }
-  return true;
-}
-
-double Predictor::prediction() {
-  if (model_.svm && model_.svm.parts().options.type == SvmType::one_class) {
-    return values_[0] >= 0 ? 1 : -1;
-  }
-  const std::size_t classes = votes_.size();
-  if (classes == 0) return values_[0];
-  const Ties ties{model_.svm ? model_.svm.parts().class_ranks : model_.linear.parts().class_ranks};
-  if (model_.linear) return model_.classes()[winner(values_.data(), values_.size(), ties)];
-  const auto value = [&](std::size_t first, std::size_t second) {
-    return ties.second_wins(values_[pair_number(classes, first, second)], first, second, classes)
-               ? 1
-               : -1;
-  };
-  return model_.classes()[elect(votes_, value, ties)];
 }
 
 }  // namespace margent::c_api

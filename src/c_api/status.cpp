@@ -19,8 +19,11 @@ const char* margent_status_text(margent_status status) {
       "the buffer is too small",
       "the bytes are damaged, cut off, of the other kind, or from a newer margent",
       "the save is not of a learner with these options",
-      "out of memory"};
-  static_assert(texts.size() == MARGENT_OUT_OF_MEMORY + 1);
+      "out of memory",
+      "the model only transforms: it has no learner, or no targets",
+      "the model reads numbers, and not text",
+      "the text is not UTF-8"};
+  static_assert(texts.size() == MARGENT_BAD_TEXT + 1);
   return static_cast<std::size_t>(status) < texts.size() ? texts[status] : "unknown status";
 }
 

@@ -11,7 +11,7 @@ else()
   find_package(GTest REQUIRED)
 endif()
 
-add_library(margent_test_support STATIC audit.cpp c_support.cpp script.cpp support.cpp)
+add_library(margent_test_support STATIC assorted.cpp audit.cpp c_support.cpp script.cpp support.cpp)
 target_include_directories(margent_test_support PUBLIC "${PROJECT_SOURCE_DIR}/src")
 target_compile_options(margent_test_support PUBLIC -O1)
 target_link_libraries(margent_test_support PUBLIC margent::margent margent_xxhash GTest::gtest_main)
@@ -37,6 +37,8 @@ margent_add_tests(
   io_test.cpp
   kernel_test.cpp
   linear_test.cpp
+  lsa_test.cpp
+  model_test.cpp
   online_adaptive_test.cpp
   online_bits_test.cpp
   online_budget_test.cpp
@@ -47,6 +49,7 @@ margent_add_tests(
   prequential_test.cpp
   solver_test.cpp
   structure_test.cpp
+  text_test.cpp
   threads_test.cpp)
 target_compile_definitions(margent_tests PRIVATE MODELS="${PROJECT_SOURCE_DIR}/tests/models")
 

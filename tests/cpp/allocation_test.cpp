@@ -1,5 +1,6 @@
 // Once created, learners and models take no more memory, however long they run.
 #include "allocations.hpp"
+#include "assorted.hpp"
 #include "audit.hpp"
 #include "base/buffer.hpp"
 #include "c_support.hpp"
@@ -113,7 +114,8 @@ void expect_none_in_predictions(const Model& model, const Matrix& queries) {
       const char* name = nullptr;
       failures += margent_model_decide(&handle, x, queries.columns(), values.data(), &size) != 0;
       failures += margent_model_predict(&handle, x, queries.columns(), values.data()) != 0;
-      failures += margent_model_class_name(&handle, values[0], &name) != 0;
+      failures +=
+          (margent_model_class_name(&handle, values[0], &name) != 0) != model.classes().empty();
       failures += margent_model_predict(&handle, x, 1, values.data()) != MARGENT_WRONG_WIDTH;
     }
   };
@@ -123,6 +125,9 @@ void expect_none_in_predictions(const Model& model, const Matrix& queries) {
 }
 
 TEST(Allocations, EndOnceAModelIsLoaded) {
+  for (const Specimen& specimen : specimens()) {
+    if (specimen.predicts()) expect_none_in_predictions(specimen.model, specimen.queries);
+  }
   for (const std::size_t columns : {4, 600}) {
     const Sample sample = blobs(60, columns, 3, 0.01);
     const Matrix x = columns > 4 ? as_sparse(sample.x) : sample.x;

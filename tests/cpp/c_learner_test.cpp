@@ -218,7 +218,7 @@ TEST(CLearners, KeepTheNamesOfASave) {
 
 TEST(CStatus, HasItsOwnWords) {
   std::set<std::string> texts;
-  for (int status = MARGENT_OK; status <= MARGENT_OUT_OF_MEMORY + 1; ++status) {
+  for (int status = MARGENT_OK; status <= MARGENT_BAD_TEXT + 1; ++status) {
     EXPECT_TRUE(texts.insert(margent_status_text(static_cast<margent_status>(status))).second);
   }
   EXPECT_STREQ(margent_version(), version());

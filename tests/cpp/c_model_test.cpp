@@ -1,4 +1,5 @@
 // Trained models through the C interface, against the C++ predictions.
+#include "assorted.hpp"
 #include "c_support.hpp"
 
 namespace margent::test {
@@ -8,6 +9,14 @@ constexpr std::array types{SvmType::c_svc, SvmType::nu_svc, SvmType::epsilon_svr
                            SvmType::one_class};
 constexpr std::array kernel_types{KernelType::linear, KernelType::polynomial, KernelType::rbf,
                                   KernelType::sigmoid};
+
+/// What `margent_model_decide` should give.
+std::vector<double> values_of(const Model& model, const MatrixView& x) {
+  if (model.svm || model.linear) return model.decision_values(x);
+  if (model.neighbors) return model.has_probabilities() ? model.probabilities(x) : model.predict(x);
+  const std::optional<Matrix> prepared = model.prepare(x);
+  return model.kmeans.distances(prepared ? prepared->view() : x);
+}
 
 class CModel : public testing::Test {
  protected:
@@ -25,7 +34,7 @@ class CModel : public testing::Test {
     ASSERT_EQ(margent_model_features(&handle_, &features), MARGENT_OK);
     ASSERT_EQ(features, queries.columns());
     const std::vector<double> predictions = model.predict(queries.view());
-    const std::vector<double> decisions = model.decision_values(queries.view());
+    const std::vector<double> decisions = values_of(model, queries.view());
     const std::size_t machines = decisions.size() / queries.rows();
     for (std::size_t row = 0; row < queries.rows(); ++row) {
       const double* x = &queries.values()[row * features];
@@ -38,7 +47,8 @@ class CModel : public testing::Test {
         ASSERT_NEAR(values[m], expected, 1e-9 * (1 + std::abs(expected)));
       }
       ASSERT_EQ(margent_model_predict(&handle_, x, features, values.data()), MARGENT_OK);
-      ASSERT_NEAR(values[0], predictions[row], 1e-9 * (1 + std::abs(predictions[row])));
+      const double first = predictions[row * predictions.size() / queries.rows()];
+      ASSERT_NEAR(values[0], first, 1e-9 * (1 + std::abs(first)));
     }
   }
 
@@ -108,6 +118,51 @@ TEST_F(CModel, AgreesWithoutSupportVectors) {
     options.epsilon = 10;
     expect_agreement({.svm = fit_svm(sample.data(), options)}, sample.x);
   }
+}
+
+TEST_F(CModel, AgreesForPcaKMeansNeighboursAndText) {
+  for (const Specimen& specimen : specimens()) {
+    SCOPED_TRACE(specimen.name);
+    if (specimen.predicts()) expect_agreement(specimen.model, specimen.queries);
+  }
+}
+
+TEST_F(CModel, GivesARowAfterTheSteps) {
+  for (const Specimen& specimen : specimens()) {
+    SCOPED_TRACE(specimen.name);
+    load(specimen.model);
+    const Matrix& x = specimen.queries;
+    const Matrix expected = specimen.model.prepare(x.view()).value_or(x);
+    std::vector<double> values(x.columns());
+    std::size_t size = values.size();
+    ASSERT_EQ(margent_model_transform(&handle_, x.values().data(), size, values.data(), &size),
+              MARGENT_OK);
+    ASSERT_EQ(size, expected.columns());
+    for (std::size_t j = 0; j < size; ++j) EXPECT_NEAR(values[j], expected.values()[j], 1e-12);
+    EXPECT_EQ(margent_model_predict(&handle_, x.values().data(), x.columns(), values.data()),
+              specimen.predicts() ? MARGENT_OK : MARGENT_CANNOT_PREDICT);
+  }
+}
+
+TEST_F(CModel, ReadsText) {
+  std::vector<double> x{7, 7, 7};
+  const auto read = [&](std::string_view text, std::size_t count = 3) {
+    return margent_model_vectorize(&handle_, text.data(), text.size(), x.data(), count);
+  };
+  load({.text = TextFeatures({{}, 2, {"café", "tea", "茶"}, {2, 1, 3}})});
+  EXPECT_EQ(read("caf\xE9"), MARGENT_BAD_TEXT);
+  EXPECT_EQ(read("tea", 2), MARGENT_WRONG_WIDTH);
+  EXPECT_EQ(x, (std::vector<double>{7, 7, 7}));
+  EXPECT_EQ(read("Café, CAFÉ or 绿茶"), MARGENT_OK);
+  EXPECT_EQ(x, (std::vector{0.8, 0.0, 0.6}));
+  load({.svm = fit_svm(blobs(20, 3).data())});
+  EXPECT_EQ(read("tea"), MARGENT_READS_NO_TEXT);
+}
+
+TEST_F(CModel, RefusesADistanceThatOverflows) {
+  load({.neighbors = fit_neighbors(blobs(20, 1).data(), {.p = 5})});
+  double value = 1e90;
+  EXPECT_EQ(margent_model_predict(&handle_, &value, 1, &value), MARGENT_BAD_VALUE);
 }
 
 TEST_F(CModel, NamesItsClasses) {

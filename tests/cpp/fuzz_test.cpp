@@ -1,6 +1,11 @@
 // A harness for each parser. What a parser takes is also used, and written back.
 #include "fuzz.hpp"
 
+#include <margent/margent.h>
+
+#include <set>
+
+#include "assorted.hpp"
 #include "io/container.hpp"
 #include "stream_input.hpp"
 #include "support.hpp"
@@ -135,6 +140,66 @@ TEST(Fuzz, ModelFiles) {
         if (model.linear && model.steps.empty()) to_liblinear(model).validate();
       },
       mutated_inside);
+}
+
+/// Through C, with its own copy of the model.
+void predict_zeros(const std::string& bytes, std::size_t features) {
+  margent_model handle{};
+  ASSERT_EQ(margent_model_load(&handle, bytes.data(), bytes.size(), nullptr), MARGENT_OK);
+  const std::vector<double> x(features);
+  double prediction = 0;
+  margent_model_predict(&handle, x.data(), features, &prediction);
+  margent_model_destroy(&handle);
+  EXPECT_FALSE(std::isnan(prediction));
+}
+
+TEST(Fuzz, StructureFiles) {
+  std::vector<std::string> seeds;
+  for (const Specimen& specimen : specimens()) seeds.push_back(to_bytes(specimen.model));
+  const Corpus corpus(3);
+  const auto use = [&](const std::string& bytes) {
+    const Specimen loaded{"", model_from_bytes(bytes), {}};
+    const Model& model = loaded.model;
+    EXPECT_EQ(to_bytes(model_from_bytes(to_bytes(model))), to_bytes(model));
+    if (model.features() <= 3000) predict_zeros(bytes, model.features());  // C's rows are dense.
+    const Matrix x = model.text ? model.text->apply(corpus.documents()) : few_samples().x;
+    if (loaded.predicts()) {
+      EXPECT_GE(model.predict(x.view()).size(), x.rows());
+    } else if (topics_of(model) != nullptr) {
+      EXPECT_EQ(top_words(model).size(), topics_of(model)->components());
+      EXPECT_EQ(search_documents(model, corpus.documents()).size(), x.rows());
+    } else {
+      EXPECT_EQ(model.prepare(x.view()).value_or(x).rows(), x.rows());
+    }
+    if (model.linear && !model.text) to_liblinear(model).validate();
+  };
+  fuzz(seeds, use, mutated_inside);
+}
+
+/// Puts in any character, or one from where scripts, marks and symbols are thickest.
+std::string with_a_character(std::string text, std::mt19937& random) {
+  if (random() % 4 == 0) return mutated(text, random);
+  const unsigned point = 0x800 + random() % (random() % 2 == 0 ? 0x3000 : 0x20000);
+  const bool long_form = point > 0xFFFF;
+  std::string encoded(1, static_cast<char>(long_form ? 0xF0 | point >> 18U : 0xE0 | point >> 12U));
+  for (int shift = long_form ? 12 : 6; shift >= 0; shift -= 6) {
+    encoded += static_cast<char>(0x80 | (point >> shift & 0x3FU));
+  }
+  return text.insert(random() % (text.size() + 1), encoded);
+}
+
+TEST(Fuzz, Text) {
+  const auto use = [](const std::string& text) {
+    const std::vector<std::string> tokens = tokens_of(text);
+    const std::array<std::string_view, 2> documents{text, "filler"};
+    const TextFit fit = fit_text(documents);
+    EXPECT_EQ(fit.x.row_starts()[1], std::ssize(std::set(tokens.begin(), tokens.end())));
+    // Only terms that are valid UTF-8 come back from a file.
+    EXPECT_EQ(model_from_bytes(to_bytes({.text = fit.features})).text->terms(),
+              fit.features.terms());
+  };
+  fuzz({"Plain words, 2 or 33_x", "Straße cafe\u0301 ﬁn™ ½ ﷺ", "机器学习，ｶﾞｽ กินดี 한글"}, use,
+       with_a_character);
 }
 
 TEST(Fuzz, OnlineStates) {
