@@ -1,5 +1,7 @@
 #include "assorted.hpp"
 
+#include <array>
+#include <cmath>
 #include <random>
 
 namespace margent::test {

@@ -1,5 +1,5 @@
 // Latent semantic analysis, against the definitions of singular vectors and of the cosine.
-#include <numeric>
+#include <algorithm>
 
 #include "assorted.hpp"
 

@@ -1,5 +1,7 @@
 // Models that hold a PCA, text features, k-means or neighbours: as files, and as other tools'
 // files.
+#include <algorithm>
+
 #include "assorted.hpp"
 #include "c_support.hpp"
 

@@ -1,4 +1,7 @@
 // Tokens against the rules in docs/text.md, and TF-IDF against its formula and scikit-learn.
+#include <algorithm>
+#include <array>
+#include <cmath>
 #include <map>
 
 #include "assorted.hpp"
