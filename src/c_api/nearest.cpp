@@ -145,8 +145,7 @@ class Voters final : public RowScorer {
       return;
     }
     std::fill(values_.begin(), values_.end(), 0);
-    prediction_ = parts_.classes[poll.count(values_)];
-    for (double& share : values_) share /= poll.total;
+    prediction_ = parts_.classes[poll.share(values_)];
   }
 
   const NeighborsParts& parts_;

@@ -2,6 +2,7 @@
 #include "data/classes.hpp"
 #include "data/model_checks.hpp"
 #include "data/validation.hpp"
+#include "neighbors/direction.hpp"
 #include "neighbors/distance.hpp"
 #include "neighbors/searcher.hpp"
 
@@ -39,19 +40,14 @@ Matrix directions_of(const MatrixView& x, std::int32_t spare) {
   for (std::size_t i = 0; i < x.rows(); ++i) {
     const Row row = x.row(i, buffer);
     check_row(row, i);
-    double largest = 0;
-    for (const double value : row.values) largest = std::max(largest, std::abs(value));
-    const double unit = largest > 0 ? std::ldexp(1.0, -std::max(std::ilogb(largest), -1000)) : 0;
-    double square = 0;
-    for (const double value : row.values) square += (value * unit) * (value * unit);
-    const double length = largest > 0 ? std::sqrt(square) : 1;
+    const Direction direction(row.values);
     const auto add = [&](std::size_t column, double value) {
       if (row.dense || value != 0) values.push_back(value);
       if (!row.dense && value != 0) columns.push_back(static_cast<std::int32_t>(column));
     };
-    for (std::int32_t j = 0; j < spares; ++j) add(j, j == spare && largest == 0 ? 1 : 0);
+    for (std::int32_t j = 0; j < spares; ++j) add(j, j == spare && !direction.exists() ? 1 : 0);
     for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
-      add(spares + row.column(entry), row.values[entry] * unit / length);
+      add(spares + row.column(entry), direction.of(row.values[entry]));
     }
     starts.push_back(static_cast<std::int64_t>(values.size()));
   }

@@ -27,12 +27,20 @@ struct Poll {
 
   /// Adds the votes to `tally`, which has a zero for each class, and returns the class with most.
   /// A tie goes to the one that has the nearer neighbour.
-  [[nodiscard]] std::size_t count(std::span<double> tally) const {
+  std::size_t count(std::span<double> tally) const {
     for (std::size_t k = 0; k < rows.size(); ++k) tally[class_of(rows[k])] += votes[k];
     std::size_t leader = class_of(rows[0]);
     for (const std::int64_t row : rows.subspan(1)) {
+      if (parts.y[row] == parts.classes[leader]) continue;
       if (const std::size_t rival = class_of(row); tally[rival] > tally[leader]) leader = rival;
     }
+    return leader;
+  }
+
+  /// The same, but it leaves each class's share of the votes.
+  std::size_t share(std::span<double> tally) const {
+    const std::size_t leader = count(tally);
+    for (double& votes_for_class : tally) votes_for_class /= total;
     return leader;
   }
 

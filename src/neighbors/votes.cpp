@@ -1,12 +1,12 @@
 // What the neighbours that have been found predict.
 #include "base/index.hpp"
 #include "base/message.hpp"
-#include "margent/neighbors.hpp"
+#include "neighbors/poll.hpp"
 
 namespace margent {
 namespace {
 
-/// Calls `use(query, its neighbours' rows, their votes, the sum of those)` for each query.
+/// Calls `use(its poll)` for each query.
 template <class Use>
 void for_each_poll(const NeighborsParts& parts, const Nearest& found, std::span<const double> votes,
                    Use use) {
@@ -29,30 +29,17 @@ void for_each_poll(const NeighborsParts& parts, const Nearest& found, std::span<
       throw DataError(
           i, message("the neighbours' weights must have a finite, positive sum, got ", total));
     }
-    use(i, piece_of(std::span(found.rows), i, found.count), own, total);
+    use(Poll{parts, piece_of(std::span(found.rows), i, found.count), own, total});
   }
-}
-
-std::size_t class_of_row(const NeighborsParts& parts, std::int64_t row) {
-  return std::lower_bound(parts.classes.begin(), parts.classes.end(), parts.y[row]) -
-         parts.classes.begin();
 }
 
 std::vector<double> elect_classes(const NeighborsParts& parts, const Nearest& found,
                                   std::span<const double> votes) {
   std::vector<double> labels;
   std::vector<double> tally(parts.classes.size());
-  std::vector<std::size_t> voters;
-  for_each_poll(parts, found, votes, [&](std::size_t, auto rows, auto own, double) {
-    voters.resize(rows.size());
-    for (std::size_t k = 0; k < rows.size(); ++k) {
-      voters[k] = class_of_row(parts, rows[k]);
-      tally[voters[k]] += own[k];
-    }
-    std::size_t leader = voters[0];
-    for (const std::size_t c : voters) leader = tally[c] > tally[leader] ? c : leader;
-    for (const std::size_t c : voters) tally[c] = 0;
-    labels.push_back(parts.classes[leader]);
+  for_each_poll(parts, found, votes, [&](const Poll& poll) {
+    labels.push_back(parts.classes[poll.count(tally)]);
+    for (const std::int64_t row : poll.rows) tally[poll.class_of(row)] = 0;
   });
   return labels;
 }
@@ -60,12 +47,9 @@ std::vector<double> elect_classes(const NeighborsParts& parts, const Nearest& fo
 std::vector<double> average_targets(const NeighborsParts& parts, const Nearest& found,
                                     std::span<const double> votes) {
   std::vector<double> means;
-  for_each_poll(parts, found, votes, [&](std::size_t, auto rows, auto own, double total) {
-    for (std::size_t first = 0; first < parts.y.size(); first += parts.training_rows) {
-      double sum = 0;
-      for (std::size_t k = 0; k < rows.size(); ++k) sum += own[k] * parts.y[first + rows[k]];
-      means.push_back(sum / total);
-    }
+  const std::size_t targets = parts.y.size() / parts.training_rows;
+  for_each_poll(parts, found, votes, [&](const Poll& poll) {
+    for (std::size_t target = 0; target < targets; ++target) means.push_back(poll.mean(target));
   });
   return means;
 }
@@ -76,19 +60,19 @@ std::vector<double> votes_for(const NeighborsOptions& options, const Nearest& fo
 
 }  // namespace
 
-// As shares of the nearest one's, which cannot overflow.
 std::vector<double> Nearest::votes_by_distance() const {
   std::vector<double> votes(distances.size());
   for (std::size_t at = 0; count > 0 && at < votes.size(); ++at) {
-    votes[at] = distances[at] == 0 ? 1 : distances[at - at % count] / distances[at];
+    votes[at] = vote_by_distance(distances[at], distances[at - at % count]);
   }
   return votes;
 }
 
 std::vector<double> NeighborsModel::predict(const Nearest& found,
                                             std::span<const double> votes) const {
-  if (parts().y.empty())
+  if (parts().y.empty()) {
     throw OptionError("this model only finds neighbours, and has nothing to predict");
+  }
   return parts().classes.empty() ? average_targets(parts(), found, votes)
                                  : elect_classes(parts(), found, votes);
 }
@@ -99,11 +83,9 @@ std::vector<double> NeighborsModel::probabilities(const Nearest& found,
   const std::size_t classes = own_parts.classes.size();
   if (classes == 0) throw OptionError("only a classifier has probabilities");
   std::vector<double> shares;
-  for_each_poll(own_parts, found, votes, [&](std::size_t i, auto rows, auto own, double total) {
-    shares.resize((i + 1) * classes);
-    for (std::size_t k = 0; k < rows.size(); ++k)
-      shares[i * classes + class_of_row(own_parts, rows[k])] += own[k];
-    for (double& share : std::span(shares).last(classes)) share /= total;
+  for_each_poll(own_parts, found, votes, [&](const Poll& poll) {
+    shares.resize(shares.size() + classes);
+    poll.share(std::span(shares).last(classes));
   });
   return shares;
 }
