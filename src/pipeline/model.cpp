@@ -101,7 +101,7 @@ std::optional<std::string> Model::warning() const {
 void Model::validate() const {
   const std::array held{bool(svm), bool(linear), bool(kmeans), bool(neighbors)};
   const auto learners = std::count(held.begin(), held.end(), true);
-  require_of_model(learners > 0 || !steps.empty() || text, "it is empty");
+  require_of_model(learners > 0 || !steps.empty() || text, "it holds no learner and no step");
   require_of_model(learners <= 1 && widths_fit(*this),
                    "it needs one learner, which takes what its steps give");
   const auto fits = [](const std::vector<std::string>& names, std::size_t count) {

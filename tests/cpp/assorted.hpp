@@ -27,7 +27,7 @@ Matrix as_dense(const Matrix& sparse);
 struct Specimen {
   std::string name;
   Model model;
-  Matrix queries;  ///< Dense input that it has not seen, ending in a row of zeros.
+  Matrix queries;  ///< Dense input that it has not seen.
 
   [[nodiscard]] bool predicts() const;
 };

@@ -159,6 +159,19 @@ TEST_F(CModel, ReadsText) {
   EXPECT_EQ(read("tea"), MARGENT_READS_NO_TEXT);
 }
 
+TEST_F(CModel, PutsZerosAtOneByTheCosine) {
+  const std::vector<double> rows{-1, 0, 0, 0, 3, 4};
+  const std::vector<double> y{10, 20, 30};
+  load({.neighbors = fit_neighbors({MatrixView::dense(rows.data(), 3, 2), y},
+                                   {NeighborsTask::regress, 2, true, NeighborsMetric::cosine})});
+  const auto predict = [&](std::array<double, 2> x) {
+    EXPECT_EQ(margent_model_predict(&handle_, x.data(), 2, x.data()), MARGENT_OK);
+    return x[0];
+  };
+  EXPECT_EQ(predict({0, 0}), 15);
+  EXPECT_NEAR(predict({2, 0}), (30 / 0.4 + 20) / (1 / 0.4 + 1), 1e-12);
+}
+
 TEST_F(CModel, RefusesADistanceThatOverflows) {
   load({.neighbors = fit_neighbors(blobs(20, 1).data(), {.p = 5})});
   double value = 1e90;

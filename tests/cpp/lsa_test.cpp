@@ -1,5 +1,6 @@
 // Latent semantic analysis, against the definitions of singular vectors and of the cosine.
 #include <algorithm>
+#include <cmath>
 
 #include "assorted.hpp"
 

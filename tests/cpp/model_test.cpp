@@ -1,6 +1,7 @@
 // Models that hold a PCA, text features, k-means or neighbours: as files, and as other tools'
 // files.
 #include <algorithm>
+#include <cmath>
 
 #include "assorted.hpp"
 #include "c_support.hpp"
@@ -56,6 +57,26 @@ TEST(StructureFile, IsNotWrittenFromPartsThatDoNotFit) {
     EXPECT_TRUE(
         contains(error_from<DataError>([&] { return to_bytes(model); }), "what its steps give"));
   }
+}
+
+TEST(StructureFile, ReleasedModelsStillOpen) {
+  const std::vector<double> point{4, 0};
+  const MatrixView x = MatrixView::dense(point.data(), 1, 2);
+  // The mean is (4, 5), the axis (0.6, 0.8), and the deviation along it, which is divided out, 5.
+  EXPECT_NEAR(load_model(MODELS "/pca.format1.model").prepare(x)->values()[0], -0.8, 1e-12);
+  // The centres are (0, 1) and (10, 1).
+  EXPECT_NEAR(load_model(MODELS "/kmeans.format1.model").kmeans.distances(x)[1], std::sqrt(37),
+              1e-12);
+  // By Manhattan distance, the two nearest are of class 1 at 4 and of class 2 at 6.
+  EXPECT_NEAR(load_model(MODELS "/knn.format1.model").probabilities(x)[0], 0.6, 1e-12);
+
+  // Its documents are "café tea", "tea café" and "大米".
+  const Model topics = load_model(MODELS "/topics.format1.model");
+  const std::vector<std::string_view> queries{"米"};
+  const std::vector<Match> matches = search_documents(topics, queries)[0];
+  ASSERT_EQ(matches.size(), 1U);
+  EXPECT_EQ(topics.row_names[matches[0].document], "third");
+  EXPECT_NEAR(fold_in(topics, queries).values()[1], std::sqrt(1.0 / 3), 1e-12);
 }
 
 TEST(Model, SaysWhatItsKindCannotDo) {
