@@ -7,32 +7,53 @@ margent_require(csv HEADER csv.h LIBRARY csv APT libcsv-dev BREW libcsv CONDA li
 find_package(Iconv REQUIRED)
 
 # Reading and writing files, apart from the commands so that the fuzz tests can link it.
-add_library(margent_cli_files STATIC cells.cpp csv_reader.cpp decoders.cpp input.cpp labels.cpp
-                                     output.cpp stream_input.cpp)
+add_library(
+  margent_cli_files STATIC
+  cells.cpp
+  columns.cpp
+  csv_reader.cpp
+  decoders.cpp
+  documents.cpp
+  input.cpp
+  labels.cpp
+  model_input.cpp
+  number_table.cpp
+  output.cpp
+  stream_input.cpp
+  text_columns.cpp
+  text_labels.cpp
+  text_table.cpp)
 target_compile_definitions(margent_cli_files PUBLIC FMT_HEADER_ONLY)
 target_include_directories(margent_cli_files INTERFACE .)
 target_link_libraries(
   margent_cli_files
   PUBLIC margent::margent margent_fmt margent_json
-  PRIVATE margent_zlib margent_lzma margent_bzip2 margent_csv Iconv::Iconv)
+  PRIVATE margent_zlib margent_lzma margent_bzip2 margent_csv margent_utf8proc Iconv::Iconv)
 
 add_executable(
   margent_cli
   checkpoint.cpp
   convert.cpp
   describe_linear.cpp
+  describe_structure.cpp
   evaluate.cpp
+  flags.cpp
   inspect.cpp
   main.cpp
   predict.cpp
   prediction_file.cpp
+  results.cpp
   separable.cpp
+  steps.cpp
   stream.cpp
   stream_options.cpp
+  structure.cpp
+  structure_flags.cpp
   tool_predict.cpp
   tool_scale.cpp
   tool_train.cpp
   tools.cpp
+  topics.cpp
   train.cpp
   train_flags.cpp
   train_options.cpp)

@@ -17,6 +17,32 @@ struct CommonArguments {
   bool quiet = false;
 };
 
+/// How to read a table, or documents.
+struct TableArguments {
+  std::optional<std::string> target;
+  std::optional<std::string> time;
+  std::optional<std::string> text;
+  std::vector<std::string> ignore;
+  std::optional<bool> header;
+  std::optional<std::string> decimal;
+  std::optional<std::string> delimiter;
+  /// Each line is a document, whatever it looks like.
+  bool plain = false;
+
+  [[nodiscard]] bool describes_columns() const {
+    return target || time || text || header || decimal || delimiter || !ignore.empty();
+  }
+};
+
+/// Which words become features.
+struct VocabularyArguments {
+  std::optional<std::size_t> min_documents;
+  std::optional<double> max_share;
+  std::optional<std::size_t> max_terms;
+  std::string stop_words;
+  bool sublinear = false;
+};
+
 /// What only the linear models take.
 struct LinearArguments {
   std::optional<std::string> loss;
@@ -62,12 +88,63 @@ struct TrainArguments {
   bool probability = false;
   bool no_shrinking = false;
   LinearArguments linear;
+  std::optional<std::size_t> neighbors;
+  std::optional<std::string> votes;
+  std::optional<std::string> metric;
+  std::optional<std::string> pca;
+  std::optional<std::size_t> lsa;
+  TableArguments table;
+  VocabularyArguments vocabulary;
   /// Each option about the model that was given, by its long name.
+  std::vector<std::string> given;
+
+  [[nodiscard]] bool reads_text() const { return table.text || lsa; }
+};
+
+/// What reduce, cluster and topics all take. An output that is not wanted is empty.
+struct StructureArguments {
+  CommonArguments common;
+  TableArguments table;
+  std::string output;
+  std::string csv;
+  std::optional<std::uint64_t> seed;
+};
+
+/// And what the two that read numbers take.
+struct NumbersArguments : StructureArguments {
+  std::string scale = "none";
+  std::string weights;
+};
+
+struct ReduceArguments : NumbersArguments {
+  std::optional<std::string> components;
+  std::string solver = "auto";
+  bool whiten = false;
+  bool no_centre = false;
+};
+
+struct ClusterArguments : NumbersArguments {
+  std::optional<std::size_t> clusters;
+  std::optional<std::size_t> restarts;
+  std::optional<std::uint64_t> max_iterations;
+  std::optional<double> tol;
+  std::optional<std::string> pca;
+  std::string seeding = "k-means++";
+};
+
+struct TopicsArguments : StructureArguments {
+  VocabularyArguments vocabulary;
+  std::optional<std::size_t> topics;
+  std::optional<std::size_t> words;
+  std::optional<std::string> search;
+  std::size_t matches = 10;
+  /// Each option about the fit that was given, by its long name.
   std::vector<std::string> given;
 };
 
 struct PredictArguments {
   CommonArguments common;
+  TableArguments table;
   std::string model;
   std::string output = "-";
   bool probability = false;
@@ -77,6 +154,7 @@ struct PredictArguments {
 
 struct EvaluateArguments {
   CommonArguments common;
+  TableArguments table;
   std::string model;
 };
 
@@ -91,15 +169,6 @@ struct ConvertArguments {
   std::string to;
   std::string range;
   std::optional<std::size_t> features;
-};
-
-/// How to read a table.
-struct TableArguments {
-  std::optional<std::string> target;
-  std::optional<std::string> time;
-  std::vector<std::string> ignore;
-  std::optional<bool> header;
-  std::optional<std::string> decimal;
 };
 
 struct StreamArguments {
@@ -137,6 +206,9 @@ void evaluate(const EvaluateArguments& arguments);
 void inspect(const InspectArguments& arguments);
 void convert(const ConvertArguments& arguments);
 void separable(const CommonArguments& arguments);
+void reduce(const ReduceArguments& arguments);
+void cluster(const ClusterArguments& arguments);
+void topics(const TopicsArguments& arguments);
 void stream(const StreamArguments& arguments);
 
 }  // namespace margent::cli

@@ -1,8 +1,4 @@
 // margent convert
-#include <unistd.h>
-
-#include <filesystem>
-
 #include "input.hpp"
 #include "margent/liblinear_model.hpp"
 #include "margent/libsvm_model.hpp"
@@ -59,12 +55,7 @@ std::optional<std::string> range_text_for(const ConvertArguments& arguments, con
         "the model scales its input, which a LIBSVM file cannot say. Add --range FILE, and put "
         "the data through svm-scale -r FILE");
   }
-  const auto place = [](const std::string& path) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path));
-  };
-  if (place(arguments.range) == place(arguments.output)) {
-    throw OptionError("--range and --output must differ");
-  }
+  check_apart(arguments.range, arguments.output, "--range and --output");
   check_output(arguments.range, {arguments.model, arguments.output});
   return to_text(to_ranges(std::get<Scaling>(model.steps[0]), first_index_of(model).value_or(1)));
 }
@@ -107,15 +98,17 @@ void convert(const ConvertArguments& arguments) {
   const Model model = ours ? parse_model(arguments.model, bytes) : imported(arguments, bytes, from);
 
   const ModelFormat to = format_wanted(arguments, from, model);
+  if (to != ModelFormat::margent && (model.text || (!model.svm && !model.linear))) {
+    model.refuse(model.text ? "reads text, and only margent's format can hold that"
+                            : "only margent's format can hold");
+  }
   if (!arguments.range.empty() && ours != (to == ModelFormat::libsvm)) {
     throw OptionError(
         "--range is written on the way from margent's format to LIBSVM's, and read on the way from "
         "LIBSVM's or LIBLINEAR's to margent's or LIBLINEAR's");
   }
   if (to == ModelFormat::margent) {
-    if (arguments.output == "-" && isatty(STDOUT_FILENO) != 0) {
-      throw OptionError("a model can go to standard output only if that is a pipe or a file");
-    }
+    check_model_output(arguments.output, false);
     write_output(arguments.output, to_bytes(model));
   } else if (to == ModelFormat::libsvm) {
     const std::string text = to_text(to_libsvm(model));

@@ -12,7 +12,6 @@
 namespace margent::cli {
 namespace {
 
-constexpr std::string_view delimiters = "\t;|,";
 /// The first row of numbers must be among this many lines.
 constexpr std::size_t most_leading_lines = 100;
 /// A quote that is never closed would otherwise take in all that follows.
@@ -111,12 +110,13 @@ std::optional<std::string_view> Lines::next() {
   return current_;
 }
 
-CellSplitter::CellSplitter(char delimiter)
+CellSplitter::CellSplitter(char delimiter, Quotes quotes)
     : parser_(new csv_parser(), [](csv_parser* parser) {
         csv_free(parser);
         delete parser;
       }) {
-  csv_init(parser_.get(), CSV_REPALL_NL);
+  csv_init(parser_.get(), CSV_REPALL_NL | (quotes == Quotes::strict ? CSV_STRICT : 0));
+  if (quotes == Quotes::none) csv_set_quote(parser_.get(), '\0');
   csv_set_delim(parser_.get(), delimiter);
   csv_set_blk_size(parser_.get(), 1U << 16U);
 }
@@ -134,12 +134,15 @@ bool CellSplitter::feed(std::string_view line) {
   if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
   for (const std::string_view part : {line, std::string_view("\n")}) {
     if (csv_parse(parser_.get(), part.data(), part.size(), on_cell, on_row, this) != part.size()) {
+      if (has_fault()) return false;
       throw std::bad_alloc();
     }
   }
   cells_.resize(count_);
   return complete_;
 }
+
+bool CellSplitter::has_fault() const { return csv_error(parser_.get()) == CSV_EPARSE; }
 
 CsvReader::Layout CsvReader::find_layout(Lines& lines, std::optional<bool> has_header) {
   std::size_t line = 0;

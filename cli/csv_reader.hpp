@@ -39,14 +39,24 @@ class Lines {
 
 using Cells = std::vector<std::string>;
 
+/// The delimiters that are looked for.
+inline constexpr std::string_view delimiters = "\t;|,";
+
+enum class Quotes {
+  lenient,  ///< One that neither opens nor closes a cell is text.
+  strict,   ///< Such a quote is a fault.
+  none      ///< All are text.
+};
+
 /// Splits lines into trimmed cells.
 class CellSplitter {
  public:
-  explicit CellSplitter(char delimiter);
+  explicit CellSplitter(char delimiter, Quotes quotes = Quotes::lenient);
 
-  /// Returns false if a quoted cell goes on in the next line.
+  /// Returns false if a quoted cell goes on in the next line, or after a fault.
   bool feed(std::string_view line);
   [[nodiscard]] const Cells& cells() const { return cells_; }
+  [[nodiscard]] bool has_fault() const;
 
  private:
   std::shared_ptr<csv_parser> parser_;

@@ -1,6 +1,8 @@
 // The facts about a model that the commands show, and which options it has.
 #pragma once
 
+#include <cmath>
+
 #include "margent/error.hpp"
 #include "margent/online_file.hpp"
 #include "output.hpp"
@@ -25,6 +27,21 @@ inline constexpr std::size_t most_shown_weights = 100;
 void describe_weights(const Model& model, std::size_t most, Report& report);
 /// A row of a matrix as a list or, if it is mostly absent, as an object keyed by index.
 Report row_json(const Matrix& matrix, std::size_t row, int first_index);
+
+/// The metrics that have names, and their powers.
+inline constexpr std::array<std::pair<std::string_view, double>, 3> minkowski_metrics{
+    {{"euclidean", 2}, {"manhattan", 1}, {"chebyshev", HUGE_VAL}}};
+
+/// For a model that is neither an SVM nor linear.
+Report describe_structure(const Model& model);
+/// Adds such a model's variances, centres or topics: all of them for JSON, or else lines to read.
+void describe_findings(const Model& model, bool json, Report& report);
+
+inline constexpr std::size_t default_shown_topics = 10;
+inline constexpr std::size_t default_shown_words = 10;
+/// Adds the top words of every topic for JSON, or else of the first `shown`.
+void describe_topics(const Model& model, bool json, std::size_t words, std::size_t shown,
+                     Report& report);
 
 Report describe(const Model& model);
 Report describe(const OnlineLearner& learner, const StreamNames& names);

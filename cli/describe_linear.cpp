@@ -66,10 +66,25 @@ void describe_method(const LinearParts& /*parts*/, const LayerOptions& options, 
   report["alpha"] = options.alpha;
 }
 
+template <class Kind>
+bool has_step(const Model& model) {
+  return std::any_of(model.steps.begin(), model.steps.end(),
+                     [](const Step& step) { return std::holds_alternative<Kind>(step); });
+}
+
 bool is_linear_in_input(const Model& model) {
-  return model.kernel().type == KernelType::linear &&
-         std::all_of(model.steps.begin(), model.steps.end(),
-                     [](const Step& step) { return std::holds_alternative<Scaling>(step); });
+  return model.kernel().type == KernelType::linear && !has_step<Polynomial>(model);
+}
+
+Report weights_by_term(const Matrix& weights, std::size_t row,
+                       const std::vector<std::string>& terms) {
+  RowBuffer buffer;
+  const Row values = weights.view().row(row, buffer);
+  Report::object_t entries;
+  for (std::size_t entry = 0; entry < values.values.size(); ++entry) {
+    entries.emplace_back(terms[values.column(entry)], values.values[entry]);
+  }
+  return entries;
 }
 
 }  // namespace
@@ -88,15 +103,19 @@ Report row_json(const Matrix& matrix, std::size_t row, int first_index) {
 }
 
 void describe_weights(const Model& model, std::size_t most, Report& report) {
-  if (model.linear.parts().weights.values().size() > most ||
-      model.kernel().type != KernelType::linear) {
+  if (model.kernel().type != KernelType::linear) return;
+  const bool folds = is_linear_in_input(model);
+  const Matrix& own = model.linear.parts().weights;
+  // Through a PCA, every feature has a weight.
+  if ((folds && has_step<Pca>(model) ? own.rows() * model.features() : own.values().size()) > most)
     return;
-  }
-  const LinearModel plain = is_linear_in_input(model) ? model.without_steps() : model.linear;
+  const LinearModel plain = folds ? model.without_steps() : model.linear;
   const LinearParts& parts = plain.parts();
   const int first_index = first_index_of(model).value_or(1);
   report["weights"] = for_outputs(parts, [&](const LinearOutput& output) {
-    return row_json(parts.weights, &output - parts.outputs.data(), first_index);
+    const std::size_t row = &output - parts.outputs.data();
+    return model.text && folds ? weights_by_term(parts.weights, row, model.text->terms())
+                               : row_json(parts.weights, row, first_index);
   });
   report["bias"] = for_outputs(parts, [](const LinearOutput& output) { return output.bias; });
 }

@@ -34,29 +34,26 @@ struct OptionAdder {
   }
 };
 
-inline void add_output_flags(CLI::App& command, CommonArguments& common) {
-  command.add_flag("--json", common.json, "Print the result as one JSON object");
-  command.add_flag("-q,--quiet", common.quiet, "Show no progress and no notes, only warnings");
-}
+void add_output_flags(CLI::App& command, CommonArguments& common);
+void add_threads(CLI::App& command, CommonArguments& common);
+/// Those, with DATA and --first-index. `data` says what the file may be.
+void add_common(CLI::App& command, CommonArguments& common,
+                std::string_view data = "A LIBSVM file");
 
-inline void add_common(CLI::App& command, CommonArguments& common) {
-  command
-      .add_option("DATA", common.data,
-                  "A LIBSVM file: plain, gzip, bzip2 or xz; - is standard input")
-      ->required()
-      ->type_name("");
-  command
-      .add_option("--first-index", common.first_index,
-                  "The first feature's index, 0 or 1 [as in training, or 0 if the file has one]")
-      ->transform(whole_number(0, 1))
-      ->type_name("N");
-  command.add_option("--threads", common.threads, "It never changes the result [every core]")
-      ->transform(whole_number(1, 4096))
-      ->type_name("N");
-  add_output_flags(command, common);
-}
+/// --header, and those that are wanted of --text, --target, --ignore, --decimal, --delimiter and
+/// --plain.
+void add_table_flags(CLI::App& command, TableArguments& table,
+                     std::initializer_list<std::string_view> wanted);
+void add_vocabulary_flags(CLI::App& command, VocabularyArguments& vocabulary);
+void add_pca_flag(CLI::App& command, std::optional<std::string>& size);
+
+/// The long name of each option that was given, apart from the general ones.
+std::vector<std::string> options_given(const CLI::App& command);
 
 void add_train(CLI::App& app, TrainArguments& arguments);
+void add_reduce(CLI::App& app, ReduceArguments& arguments);
+void add_cluster(CLI::App& app, ClusterArguments& arguments);
+void add_topics(CLI::App& app, TopicsArguments& arguments);
 void add_stream(CLI::App& app, StreamArguments& arguments);
 
 }  // namespace margent::cli

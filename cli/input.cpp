@@ -19,7 +19,9 @@
 
 namespace margent::cli {
 
-std::string name_of_input(const std::string& path) { return path == "-" ? "standard input" : path; }
+std::string name_of_input(const std::string& path) {
+  return path == "-" ? "standard input" : printable(path);
+}
 
 ByteSource open_input(const std::string& path, std::function<void()> on_wait) {
   const auto failure = [path] {
@@ -42,15 +44,41 @@ ByteSource open_input(const std::string& path, std::function<void()> on_wait) {
   });
 }
 
+ByteSource open_after_look(const std::string& path, const std::function<void(Lines&)>& look) {
+  const ByteSource source = open_input(path);
+  std::string seen;
+  bool ended = false;
+  Lines lines([&](std::span<char> buffer) {
+    const std::size_t count = source(buffer);
+    seen.append(buffer.data(), count);
+    ended = count == 0;
+    return count;
+  });
+  naming_line(path, lines, [&] { look(lines); });
+  return [source, ended, seen = std::make_shared<const std::string>(std::move(seen)),
+          given = std::make_shared<std::size_t>(0)](std::span<char> buffer) {
+    if (*given == seen->size() && !ended) return source(buffer);
+    const std::size_t count = seen->copy(buffer.data(), buffer.size(), *given);
+    *given += count;
+    return count;
+  };
+}
+
+std::string SampleFile::place_of(std::size_t row) const {
+  return files.empty() ? fmt::format("{}, line {}", name, lines.at(row)) : printable(files.at(row));
+}
+
 DataError SampleFile::locate(const DataError& error) const {
   if (const auto row = lines.size() == 1 ? 0 : error.row()) {
-    return DataError(fmt::format("{}, line {}: {}", name, lines.at(*row), error.cause()));
+    return DataError(fmt::format("{}: {}", place_of(*row), error.cause()));
   }
+  if (lines.empty()) return DataError(fmt::format("{}: {}", name, error.what()));
   return DataError(
       fmt::format("{}, lines {} to {}: {}", name, lines.front(), lines.back(), error.what()));
 }
 
-SampleFile read_samples(const std::string& path, LibsvmOptions options, std::size_t threads) {
+SampleFile read_samples(const std::string& path, LibsvmOptions options, std::size_t threads,
+                        const ByteSource& opened) {
   if (options.precomputed && options.first_index == 0) {
     throw OptionError("--first-index 0 does not apply to a precomputed kernel");
   }
@@ -61,7 +89,7 @@ SampleFile read_samples(const std::string& path, LibsvmOptions options, std::siz
   Execution execution;
   execution.threads = threads;
   const std::string name = name_of_input(path);
-  return {read_libsvm(open_input(path), name, options, execution), name};
+  return {read_libsvm(opened ? opened : open_input(path), name, options, execution), name};
 }
 
 void check_indices(const SampleFile& samples) {
@@ -78,15 +106,15 @@ void check_indices(const SampleFile& samples) {
   }
 }
 
-SampleFile read_samples_for(const Model& model, const CommonArguments& arguments,
-                            bool need_labels) {
+SampleFile read_samples_for(const Model& model, const CommonArguments& arguments, bool need_labels,
+                            const ByteSource& opened) {
   const bool precomputed = model.kernel().type == KernelType::precomputed;
   const std::optional<int> trained_from = first_index_of(model);
   // A precomputed kernel is not padded, so that one of the wrong shape is refused.
   SampleFile samples = read_samples(arguments.data,
                                     {arguments.first_index ? arguments.first_index : trained_from,
                                      precomputed ? 0 : model.features(), !need_labels, precomputed},
-                                    arguments.threads);
+                                    arguments.threads, opened);
   if (arguments.first_index || precomputed || samples.first_index == 0) return samples;
 
   if (samples.row_with_zero) {
@@ -103,8 +131,8 @@ SampleFile read_samples_for(const Model& model, const CommonArguments& arguments
   return samples;
 }
 
-std::string read_bytes(const std::string& path) {
-  const ByteSource source = open_input(path);
+std::string read_bytes(const std::string& path, const ByteSource& opened) {
+  const ByteSource source = opened ? opened : open_input(path);
   std::string bytes;
   std::vector<char> buffer(1 << 16);
   naming(path, [&] {

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "commands.hpp"
+#include "csv_reader.hpp"
 #include "margent/error.hpp"
 #include "margent/libsvm_file.hpp"
 #include "margent/model.hpp"
@@ -14,8 +15,24 @@
 
 namespace margent::cli {
 
+/// Samples from any kind of input. Documents have no `x` until a model or a fit gives them one.
 struct SampleFile : LibsvmData {
   std::string name;
+  std::vector<std::string> feature_names = {};
+  /// What a model should remember, to read later input alike.
+  std::map<std::string, std::string> notes = {};
+
+  std::vector<std::string> documents = {};
+  /// Each document's label as it is written, if they have labels.
+  std::vector<std::string> labels = {};
+  /// In place of `lines`, if the documents are a folder's files.
+  std::vector<std::string> files = {};
+
+  [[nodiscard]] std::vector<std::string_view> texts() const {
+    return {documents.begin(), documents.end()};
+  }
+  /// The row's file, and its line if that has others.
+  [[nodiscard]] std::string place_of(std::size_t row) const;
 
   /// The error, with the file's name and line in place of the row.
   [[nodiscard]] DataError locate(const DataError& error) const;
@@ -31,13 +48,16 @@ struct SampleFile : LibsvmData {
   }
 };
 
-SampleFile read_samples(const std::string& path, LibsvmOptions options, std::size_t threads = 0);
+/// A LIBSVM file, from `opened` if it is open already.
+SampleFile read_samples(const std::string& path, LibsvmOptions options, std::size_t threads = 0,
+                        const ByteSource& opened = {});
 
 /// Throws `DataError` for an index or a serial number that cannot be right in training data.
 void check_indices(const SampleFile& samples);
 
 /// Samples with their features numbered as the model's are.
-SampleFile read_samples_for(const Model& model, const CommonArguments& arguments, bool need_labels);
+SampleFile read_samples_for(const Model& model, const CommonArguments& arguments, bool need_labels,
+                            const ByteSource& opened = {});
 
 std::string name_of_input(const std::string& path);
 
@@ -54,7 +74,21 @@ auto naming(const std::string& path, Work work) {
   }
 }
 
-std::string read_bytes(const std::string& path);
+/// The same, with the line that was read last.
+template <class Work>
+auto naming_line(const std::string& path, const Lines& lines, Work work) {
+  try {
+    return work();
+  } catch (const DataError& error) {
+    throw DataError(name_of_input(path) + ", line " +
+                    std::to_string(std::max<std::size_t>(lines.number(), 1)) + ": " + error.what());
+  }
+}
+
+/// Shows the file to `look`, and returns it from its start again, even if it is a pipe.
+ByteSource open_after_look(const std::string& path, const std::function<void(Lines&)>& look);
+
+std::string read_bytes(const std::string& path, const ByteSource& opened = {});
 Model read_model(const std::string& path);
 /// The same from bytes that have been read.
 Model parse_model(const std::string& path, std::string_view bytes);

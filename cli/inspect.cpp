@@ -3,6 +3,7 @@
 
 #include "describe.hpp"
 #include "input.hpp"
+#include "margent/lsa.hpp"
 
 namespace margent::cli {
 namespace {
@@ -35,23 +36,31 @@ void describe_kernel(const Kernel& kernel, Report& report) {
 
 Report describe_steps(const Model& model) {
   Report steps = Report::array();
+  if (model.text) steps.push_back("TF-IDF");
   for (const Step& step : model.steps) {
-    const auto* scaling = std::get_if<Scaling>(&step);
-    steps.push_back(scaling != nullptr
-                        ? fmt::format("{} scaling", name_of(scaling->type))
-                        : fmt::format("products to degree {}", std::get<Polynomial>(step).degree));
+    if (const auto* scaling = std::get_if<Scaling>(&step)) {
+      steps.push_back(fmt::format("{} scaling", name_of(scaling->type)));
+    } else if (const auto* pca = std::get_if<Pca>(&step)) {
+      const char* method = pca->parts().options.centre ? "PCA"
+                           : pca == topics_of(model)   ? "LSA"
+                                                       : "truncated SVD";
+      steps.push_back(fmt::format("{} to dimension {}", method, pca->components()));
+    } else {
+      steps.push_back(fmt::format("products to degree {}", std::get<Polynomial>(step).degree));
+    }
   }
   return steps;
 }
 
 Report describe(const Model& model) {
   if (model.linear) return describe_linear(model);
+  if (!model.svm) return describe_structure(model);
   const SvmParts& parts = model.svm.parts();
   Report report;
   describe_options(parts.options, report);
   report["steps"] = describe_steps(model);
   report["rows"] = parts.training_rows;
-  report["features"] = parts.features;
+  report["features"] = model.features();
   if (is_classifier(parts.options.type)) describe_classes(model, report);
   report["support_vectors"] = parts.support_rows.size();
   report["stop_reason"] = name_of(parts.summary.reason);
@@ -110,6 +119,8 @@ void inspect(const InspectArguments& arguments) {
   }
   if (model.linear) {
     describe_weights(model, arguments.json ? SIZE_MAX : most_shown_weights, report);
+  } else if (!model.svm) {
+    describe_findings(model, arguments.json, report);
   } else {
     const SvmParts& parts = model.svm.parts();
     if (is_classifier(parts.options.type)) report["support_per_class"] = parts.support_per_class;

@@ -6,12 +6,8 @@
 #include "output.hpp"
 
 namespace margent::cli {
-namespace {
 
-/// "Cat" is surely "cat", but "A" and "a", or "Co" and "CO", may well be two classes.
 std::string key_of(const std::string& name) { return name.size() > 2 ? folded(name) : name; }
-
-}  // namespace
 
 Labels::Labels(const OnlineLearner& learner, StreamNames& names) : names_(names.classes) {
   for (const double label : learner.classes()) highest_ = std::max(highest_, label);

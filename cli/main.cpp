@@ -45,22 +45,32 @@ void add_predict(CLI::App& app, PredictArguments& arguments) {
                    "Add the decision value of each pair of classes, or of each class");
   command.add_flag("--radius", arguments.radius,
                    "For a linear classifier: add the distance to the nearest other answer");
-  add_common(command, arguments.common);
-  command.footer(R"(The samples need no labels.
+  add_common(command, arguments.common, "A LIBSVM file, or any input that the model was fitted on");
+  add_table_flags(command, arguments.table,
+                  {"--text", "--plain", "--ignore", "--decimal", "--delimiter"});
+  command.footer(
+      R"(The samples need no labels. A PCA or topics give coordinates, and k-means cluster numbers.
+A model of text also takes a folder, or a document on each line.
 
 Examples:
   margent predict my.model new.svm
-  margent predict my.model new.svm --probability -o answers.csv)");
+  margent predict my.model new.svm --probability -o answers.csv
+  echo "oil prices rose again" | margent predict news.model -)");
   command.callback([&] { predict(arguments); });
 }
 
 void add_evaluate(CLI::App& app, EvaluateArguments& arguments) {
   CLI::App& command = *app.add_subcommand("evaluate", "Score a model on labelled samples");
   add_model(command, arguments.model);
-  add_common(command, arguments.common);
-  command.footer(R"(Examples:
+  add_common(command, arguments.common, "A LIBSVM file, or any input that the model was fitted on");
+  add_table_flags(command, arguments.table,
+                  {"--text", "--target", "--ignore", "--decimal", "--delimiter"});
+  command.footer(R"(k-means needs no labels, and gets the inertia.
+
+Examples:
   margent evaluate my.model test.svm
-  margent evaluate my.model test.svm.xz --json)");
+  margent evaluate my.model test.svm.xz --json
+  margent evaluate reviews.model more.csv --target stars)");
   command.callback([&] { evaluate(arguments); });
 }
 
@@ -129,13 +139,16 @@ int run_tool(const Tool& tool, std::span<char* const> words) {
 }
 
 int run_own_command(int count, char** words, std::span<const Tool> tools) {
-  CLI::App app("Fast, exact support vector machines and linear models.", "margent");
+  CLI::App app("Fast, exact support vector machines, linear models, and structure in data.",
+               "margent");
   app.set_version_flag("--version", fmt::format("margent {}", version()));
   app.require_subcommand(0, 1);
   app.footer(R"(Examples:
   margent train train.svm -o my.model
   margent evaluate my.model test.svm
   margent stream events.csv --target fraud
+  margent cluster customers.csv --clusters 4
+  margent topics letters/
   margent train --help
 
 Exit status: 0 done, 1 bad data or a failed run, 2 bad usage, 130 interrupted.)");
@@ -144,6 +157,9 @@ Exit status: 0 done, 1 bad data or a failed run, 2 bad usage, 130 interrupted.)"
   EvaluateArguments for_evaluate;
   InspectArguments for_inspect;
   CommonArguments for_separable;
+  ReduceArguments for_reduce;
+  ClusterArguments for_cluster;
+  TopicsArguments for_topics;
   StreamArguments for_stream;
   ConvertArguments for_convert;
   add_train(app, for_train);
@@ -151,6 +167,9 @@ Exit status: 0 done, 1 bad data or a failed run, 2 bad usage, 130 interrupted.)"
   add_evaluate(app, for_evaluate);
   add_inspect(app, for_inspect);
   add_separable(app, for_separable);
+  add_reduce(app, for_reduce);
+  add_cluster(app, for_cluster);
+  add_topics(app, for_topics);
   add_stream(app, for_stream);
   add_convert(app, for_convert);
   // `run` has taken these already. They are here for the help.

@@ -20,11 +20,7 @@ constexpr const char* clear_line = "\r\033[K";
 
 std::string text_of(const Report& value) {
   if (value.is_number_float()) return fmt::format("{:.6g}", value.get<double>());
-  if (!value.is_string()) return value.dump();
-  auto text = value.get<std::string>();
-  std::replace_if(
-      text.begin(), text.end(), [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
-  return text;
+  return value.is_string() ? printable(value.get<std::string>()) : value.dump();
 }
 
 /// A long list is cut short.
@@ -34,7 +30,8 @@ std::string line_of(const Report& value) {
   std::string line = value.empty() ? "none" : "";
   std::size_t shown = 0;
   for (auto item = value.begin(); item != value.end() && shown < longest; ++item, ++shown) {
-    line += fmt::format("{}{}", shown == 0 ? "" : ", ", value.is_object() ? item.key() + ":" : "");
+    line += fmt::format("{}{}", shown == 0 ? "" : ", ",
+                        value.is_object() ? printable(item.key()) + ":" : "");
     line += item->is_structured() ? fmt::format("({})", line_of(*item)) : text_of(*item);
   }
   return value.size() > longest ? fmt::format("{} and {} more", line, value.size() - longest)
@@ -83,7 +80,7 @@ std::string plain_output(const std::string& path) {
   return same && !S_ISCHR(named.st_mode) ? "-" : path;
 }
 
-void check_output(const std::string& path, std::initializer_list<std::string> inputs) {
+void check_output(const std::string& path, const std::vector<std::string>& inputs) {
   if (path == "-") return;
   for (const std::string& input : inputs) {
     std::error_code missing;
@@ -94,6 +91,20 @@ void check_output(const std::string& path, std::initializer_list<std::string> in
     }
   }
   check_replaceable(path);
+}
+
+void check_apart(const std::string& first, const std::string& second, std::string_view flags) {
+  const auto place = [](const std::string& path) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path));
+  };
+  if (place(first) == place(second)) throw OptionError(fmt::format("{} must differ", flags));
+}
+
+void check_model_output(const std::string& path, bool json) {
+  if (path != "-" || (!json && isatty(STDOUT_FILENO) == 0)) return;
+  throw OptionError(
+      fmt::format("a model can go to standard output only if that is a pipe or a file{}",
+                  json ? ", and without --json" : ""));
 }
 
 void write_output(const std::string& path, std::string_view contents) {
@@ -129,10 +140,22 @@ std::string cell_of(std::string text) {
   return cell + '"';
 }
 
+std::string printable(std::string_view text) {
+  std::string safe;
+  for (const unsigned char c : text) {
+    const bool ends_c1_control = c >= 0x80 && c < 0xA0 && safe.ends_with('\xC2');
+    if (ends_c1_control) safe.pop_back();
+    safe += c < ' ' || c == 0x7F || ends_c1_control ? '?' : static_cast<char>(c);
+  }
+  return safe;
+}
+
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t longest = 40;
-  return fmt::format("'{}{}'", text_of(text.substr(0, longest)),
-                     text.size() > longest ? "..." : "");
+  std::size_t shown = std::min(text.size(), longest);
+  // A character is not cut in two.
+  while (shown > 0 && shown < text.size() && (text[shown] & 0xC0) == 0x80) --shown;
+  return fmt::format("'{}{}'", printable(text.substr(0, shown)), shown < text.size() ? "..." : "");
 }
 
 std::string class_text(const Model& model, std::size_t index) {
@@ -146,7 +169,14 @@ const std::string& class_name_of(const Model& model, double label) {
 }
 
 bool predicts_quantities(const Model& model) {
-  return model.linear ? model.classes().empty() : is_regressor(model.svm.parts().options.type);
+  if (model.svm) return is_regressor(model.svm.parts().options.type);
+  if (model.neighbors) return model.neighbors.parts().options.task == NeighborsTask::regress;
+  return model.linear && model.classes().empty();
+}
+
+bool gives_coordinates(const Model& model) {
+  return !model.has_learner() ||
+         (model.neighbors && model.neighbors.parts().options.task == NeighborsTask::search);
 }
 
 Report label_json(const Model& model, double label) {

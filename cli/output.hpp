@@ -22,7 +22,13 @@ void print_report(const Report& report, bool json);
 std::string plain_output(const std::string& path);
 
 /// Throws unless `path` can be written, and is none of the files that the command reads.
-void check_output(const std::string& path, std::initializer_list<std::string> inputs);
+void check_output(const std::string& path, const std::vector<std::string>& inputs);
+
+/// Throws `OptionError` if two outputs are one file. `flags` names their options.
+void check_apart(const std::string& first, const std::string& second, std::string_view flags);
+
+/// Throws `OptionError` if a model would go to a terminal, or among a report's JSON.
+void check_model_output(const std::string& path, bool json);
 
 /// Replaces the file in one step. "-" is standard output.
 void write_output(const std::string& path, std::string_view contents);
@@ -39,6 +45,9 @@ std::string number_text(double value);
 /// Text as a CSV cell that a spreadsheet will not run as a formula.
 std::string cell_of(std::string text);
 
+/// With '?' for each character that could command a terminal.
+std::string printable(std::string_view text);
+
 /// Text from a file, made short and safe to print, in quotes.
 std::string in_quotes(std::string_view text);
 
@@ -49,6 +58,8 @@ std::string class_text(const Model& model, std::size_t index);
 const std::string& class_name_of(const Model& model, double label);
 
 bool predicts_quantities(const Model& model);
+/// Whether its answer is what its steps give, as for a PCA or topics.
+bool gives_coordinates(const Model& model);
 
 /// A label or a prediction as a name, a whole number or a real number, as suits the model.
 Report label_json(const Model& model, double label);

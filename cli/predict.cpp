@@ -1,6 +1,7 @@
 // margent predict
-#include "input.hpp"
-#include "output.hpp"
+#include "documents.hpp"
+#include "model_input.hpp"
+#include "results.hpp"
 
 namespace margent::cli {
 namespace {
@@ -48,6 +49,15 @@ Extra take_further_targets(std::size_t targets, std::vector<double>& predictions
   return extra;
 }
 
+/// rows × outputs: the learner's predictions, or else what the steps give.
+std::vector<double> answers_for(const Model& model, const MatrixView& x,
+                                const Execution& execution) {
+  if (!gives_coordinates(model)) return model.predict(x, execution);
+  std::optional<Matrix> prepared = model.prepare(x, execution);
+  if (!prepared || prepared->is_sparse()) model.refuse("gives neither predictions nor coordinates");
+  return std::move(*prepared).release_values();
+}
+
 std::vector<Extra> extras_for(const PredictArguments& arguments, const Model& model,
                               const MatrixView& x, const Execution& execution) {
   const std::size_t classes = model.classes().size();
@@ -71,12 +81,13 @@ std::vector<Extra> extras_for(const PredictArguments& arguments, const Model& mo
   return extras;
 }
 
-std::string as_csv(const Model& model, const std::vector<double>& predictions,
-                   const std::vector<Extra>& extras) {
+std::string as_csv(const Model& model, const SampleFile& samples,
+                   const std::vector<double>& predictions, const std::vector<Extra>& extras) {
   std::string text = "prediction";
   for (const Extra& extra : extras) {
     for (const std::string& name : extra.names) text.append(1, ',').append(cell_of(name));
   }
+  if (model.text) text.append(1, ',').append(origin_header(samples));
   for (std::size_t i = 0; i < predictions.size(); ++i) {
     text += '\n';
     text += model.class_names.empty() ? number_text(predictions[i])
@@ -84,18 +95,26 @@ std::string as_csv(const Model& model, const std::vector<double>& predictions,
     for (const Extra& extra : extras) {
       for (const double value : extra.row(i)) text.append(1, ',').append(number_text(value));
     }
+    if (model.text) text.append(1, ',').append(origin_cell(samples, i));
   }
   return text + '\n';
 }
 
-void add_results(const Model& model, const std::vector<double>& predictions,
+/// Each prediction of coordinates is a list.
+void add_results(const Model& model, std::size_t rows, const std::vector<double>& predictions,
                  const std::vector<Extra>& extras, Report& report) {
   Report& list = report["predictions"];
-  for (const double prediction : predictions) list.push_back(label_json(model, prediction));
+  const std::size_t width = predictions.size() / rows;
+  for (std::size_t i = 0; i < rows; ++i) {
+    const auto first = predictions.begin() + static_cast<std::ptrdiff_t>(i * width);
+    list.push_back(gives_coordinates(model)
+                       ? Report(std::vector(first, first + static_cast<std::ptrdiff_t>(width)))
+                       : label_json(model, *first));
+  }
   for (const Extra& extra : extras) {
-    Report& rows = report[extra.key];
-    for (std::size_t i = 0; i < predictions.size(); ++i) {
-      rows.push_back(std::vector(extra.row(i).begin(), extra.row(i).end()));
+    Report& values = report[extra.key];
+    for (std::size_t i = 0; i < rows; ++i) {
+      values.push_back(std::vector(extra.row(i).begin(), extra.row(i).end()));
     }
   }
 }
@@ -104,23 +123,32 @@ void add_results(const Model& model, const std::vector<double>& predictions,
 
 void predict(const PredictArguments& arguments) {
   check_one_reads_stdin({arguments.model, arguments.common.data});
-  check_output(arguments.output, {arguments.model, arguments.common.data});
+  std::vector<std::string> inputs = files_in(arguments.common.data);
+  inputs.push_back(arguments.model);
+  check_output(arguments.output, inputs);
   const Model model = read_model(arguments.model);
-  const SampleFile samples = read_samples_for(model, arguments.common, false);
+  if (gives_coordinates(model) && (arguments.probability || arguments.decision_values)) {
+    model.refuse("gives coordinates, and no probabilities or decision values");
+  }
+  const SampleFile samples = read_input_for(model, arguments.common, arguments.table, false);
   auto [extras, predictions] = samples.with_locations([&] {
     const ProgressLine progress(arguments.common, "predicting");
     return std::pair{extras_for(arguments, model, samples.x.view(), progress.execution()),
-                     model.predict(samples.x.view(), progress.execution())};
+                     answers_for(model, samples.x.view(), progress.execution())};
   });
-  if (predictions.size() > samples.x.rows()) {
-    extras.insert(extras.begin(), take_further_targets(count_outputs(model), predictions));
+  const std::size_t rows = samples.x.rows();
+  const bool as_json = arguments.common.json && arguments.output == "-";
+  if (predictions.size() > rows && !(as_json && gives_coordinates(model))) {
+    extras.insert(extras.begin(), take_further_targets(predictions.size() / rows, predictions));
   }
 
-  Report report{{"rows", predictions.size()}};
-  if (arguments.common.json && arguments.output == "-") {
-    add_results(model, predictions, extras, report);
+  Report report{{"rows", rows}};
+  if (as_json) {
+    add_results(model, rows, predictions, extras, report);
+    if (model.text && samples.files.empty()) report["lines"] = samples.lines;
+    if (!samples.files.empty()) report["files"] = samples.files;
   } else {
-    write_output(arguments.output, as_csv(model, predictions, extras));
+    write_output(arguments.output, as_csv(model, samples, predictions, extras));
   }
   if (arguments.common.json) print_report(report, true);
 }

@@ -131,14 +131,7 @@ void add_stream(CLI::App& app, StreamArguments& arguments) {
   option("Input", "--target", table.target, "COLUMN",
          "The labels, by name or by number from 1 [the last]");
   option("Input", "--time", table.time, "COLUMN", "Each row's date: a number, or as in ISO 8601");
-  option("Input", "--ignore", table.ignore, "COLUMN", "Not a feature; may be repeated")
-      ->allow_extra_args(false);
-  option("Input", "--decimal", table.decimal, "MARK", "point or comma [as the numbers show]");
-  command
-      .add_flag_function(
-          "--header,!--no-header", [&](std::int64_t count) { table.header = count > 0; },
-          "Whether the first row names the columns [if it has few numbers]")
-      ->group("Input");
+  add_table_flags(command, table, {"--ignore", "--decimal"});
   option("Input", "--first-index", arguments.common.first_index, "N",
          "A LIBSVM file's first index, for a state that began on other input [1]")
       ->transform(whole_number(0, 1));

@@ -1,95 +1,137 @@
 // margent train
-#include <unistd.h>
-
 #include "describe.hpp"
-#include "input.hpp"
+#include "documents.hpp"
+#include "margent/lsa.hpp"
+#include "results.hpp"
+#include "steps.hpp"
+#include "text_labels.hpp"
 #include "train_options.hpp"
 
 namespace margent::cli {
 namespace {
 
+void check_text_arguments(const TrainArguments& arguments, const TrainOptions& options) {
+  if (arguments.kernel == "precomputed")
+    throw OptionError("--kernel precomputed does not apply to text");
+  if (!arguments.warm_start.empty()) throw OptionError("--warm-start does not apply to text");
+  if (arguments.lsa && arguments.pca) throw OptionError("--lsa takes the place of --pca");
+  if (arguments.model == "one-class" && (arguments.table.target || arguments.table.decimal)) {
+    throw OptionError("--target and --decimal do not apply to --model one-class");
+  }
+  if (arguments.table.decimal && trains_classifier(options)) {
+    throw OptionError("--decimal applies only to the targets of a regression");
+  }
+}
+
 void check_arguments(const TrainArguments& arguments) {
-  const std::string& scale = arguments.scale;
-  if (scale != "auto" && scale != "none") {
-    if (scale != "standard" && scale != "minmax") {
-      throw OptionError(
-          fmt::format("--scale must be auto, none, standard or minmax, got '{}'", scale));
-    }
-    if (arguments.kernel == "precomputed") {
+  check_scale(arguments.scale);
+  if (arguments.kernel == "precomputed") {
+    if (arguments.pca) throw OptionError("--pca does not apply to --kernel precomputed");
+    if (arguments.scale != "auto" && arguments.scale != "none") {
       throw OptionError("--scale does not apply to --kernel precomputed");
     }
   }
   if (arguments.linear.polynomial && arguments.kernel.value_or("linear") != "linear") {
     throw OptionError("--polynomial does not apply to a kernel");
   }
-  if (arguments.output == "-" && (arguments.common.json || isatty(STDOUT_FILENO) != 0)) {
+  const std::string& stop_words = arguments.vocabulary.stop_words;
+  check_model_output(arguments.output, arguments.common.json);
+  check_one_reads_stdin(
+      {arguments.common.data, arguments.weights, arguments.warm_start, stop_words});
+  std::vector<std::string> inputs = files_in(arguments.common.data);
+  inputs.insert(inputs.end(), {arguments.weights, stop_words});
+  check_output(arguments.output, inputs);
+}
+
+std::optional<Model> read_earlier(const TrainArguments& arguments, const TrainOptions& options) {
+  if (arguments.warm_start.empty()) return std::nullopt;
+  Model earlier = read_model(arguments.warm_start);
+  if (earlier.text ||
+      (std::holds_alternative<SvmOptions>(options) ? !earlier.svm : !earlier.linear)) {
     throw OptionError(
-        "a model can go to standard output only if that is a pipe or a file, and without --json");
+        fmt::format("--warm-start needs a model of the same kind as --model {}", arguments.model));
   }
-  check_one_reads_stdin({arguments.common.data, arguments.weights, arguments.warm_start});
-  check_output(arguments.output, {arguments.common.data, arguments.weights});
+  return earlier;
 }
 
-/// A file of weights reads as a LIBSVM file of labels alone.
-std::vector<double> read_weights(const std::string& path, const SampleFile& samples) {
-  if (path.empty()) return {};
-  const SampleFile file = read_samples(path, {}, 1);
-  file.with_locations([&] {
-    if (file.x.columns() > 0) {
-      throw DataError("a file of weights must have one number on each line");
-    }
-    check_weights(file.y, samples.y.size());
-  });
-  return file.y;
+/// Documents get their labels here, and the model its class names.
+SampleFile read_training_data(const TrainArguments& arguments, const TrainOptions& options,
+                              Model& model) {
+  const bool need_labels = arguments.model != "one-class";
+  if (!arguments.reads_text()) {
+    SampleFile samples = read_samples(arguments.common.data,
+                                      {.first_index = arguments.common.first_index,
+                                       .labels_optional = !need_labels,
+                                       .precomputed = arguments.kernel == "precomputed"},
+                                      arguments.common.threads);
+    samples.notes[first_index_note] = std::to_string(samples.first_index);
+    return samples;
+  }
+  SampleFile samples = read_documents(arguments.common, arguments.table, need_labels);
+  if (trains_classifier(options)) {
+    model.class_names = read_classes(samples);
+  } else {
+    samples.with_locations([&] { read_quantities(arguments.table, samples); });
+  }
+  return samples;
 }
 
-/// Scales the samples in place, and returns the steps that did so.
-std::vector<Step> scale(const TrainArguments& arguments, SampleFile& samples,
-                        std::span<const double> weights) {
-  const bool automatic = arguments.scale == "auto";
-  if (arguments.scale == "none" || arguments.kernel == "precomputed") return {};
-  // Their fits are the same at any scale, and a bound is in the user's own units.
-  if (automatic && (arguments.model == "least-squares" || arguments.model == "best-subset" ||
-                    arguments.linear.bound)) {
-    return {};
-  }
-  const MatrixView x = samples.x.view();
-  const std::optional<Scaling> scaling =
-      automatic ? choose_scaling(x, weights)
-                : fit_scaling(x, scaling_type_named(arguments.scale), weights);
-  if (!scaling) return {};
-  if (automatic) {
-    note(arguments.common, fmt::format("standardising {} of the {} features, as their ranges call "
-                                       "for (--scale none keeps them)",
-                                       scaling->features.size(), x.columns()));
-  }
-  samples.x = scaling->apply(x);
-  return {*scaling};
+void add_text_features(const TrainArguments& arguments, const TextOptions& options,
+                       SampleFile& samples, Model& model) {
+  TextFit fit =
+      fit_text(samples.texts(), options, ProgressLine(arguments.common, "reading").execution());
+  model.text = fit.features;
+  samples.x = std::move(fit.x);
+  note_empty_rows(arguments.common, samples);
 }
 
-std::vector<Step> prepare(const TrainArguments& arguments, SampleFile& samples,
-                          std::span<const double> weights) {
-  std::vector<Step> steps = scale(arguments, samples, weights);
+void add_topic_features(const TrainArguments& arguments, const TextOptions& text,
+                        SampleFile& samples, Model& model) {
+  const LsaOptions options{.topics = arguments.lsa,
+                           .text = text,
+                           .searchable = false,
+                           .seed = arguments.seed.value_or(0)};
+  Lsa lsa = fit_lsa(samples.texts(), options,
+                    ProgressLine(arguments.common, "finding topics").execution());
+  model.text = lsa.model.text;
+  model.steps = lsa.model.steps;
+  samples.x = std::move(lsa.vectors);
+}
+
+/// Words and topics have one unit already. Least squares fits the same at any scale, unless PCA
+/// comes between, and a bound is in the user's own units.
+bool needs_no_scaling(const TrainArguments& arguments) {
+  const bool is_scale_free = arguments.model == "least-squares" || arguments.model == "best-subset";
+  return arguments.reads_text() || arguments.kernel == "precomputed" || arguments.linear.bound ||
+         (is_scale_free && !arguments.pca);
+}
+
+void add_steps(const TrainArguments& arguments, const std::optional<PcaOptions>& pca,
+               std::span<const double> weights, SampleFile& samples, Model& model) {
+  if (arguments.scale != "auto" || !needs_no_scaling(arguments)) {
+    add_scaling(arguments.common, arguments.scale, weights, samples, model);
+  }
+  if (pca) add_pca(arguments.common, *pca, weights, samples, model);
   if (arguments.linear.polynomial) {
     const Polynomial polynomial{samples.x.columns(), *arguments.linear.polynomial};
     samples.x = polynomial.apply(samples.x.view());
-    steps.emplace_back(polynomial);
+    model.steps.emplace_back(polynomial);
   }
-  return steps;
 }
 
-std::vector<Step> repeat_steps(const TrainArguments& arguments, const Model& earlier,
-                               SampleFile& samples) {
-  if (arguments.linear.polynomial ||
+void repeat_steps(const TrainArguments& arguments, const Model& earlier, SampleFile& samples,
+                  Model& model) {
+  if (arguments.linear.polynomial || arguments.pca ||
       (arguments.scale != "auto" && (arguments.scale != "none" || !earlier.steps.empty()))) {
-    throw OptionError(fmt::format(
-        "--model {} keeps the steps of its --warm-start, so --scale and --polynomial do not apply",
-        arguments.model));
+    throw OptionError(
+        fmt::format("--model {} keeps the steps of its --warm-start, so --scale, --pca and "
+                    "--polynomial do not apply",
+                    arguments.model));
   }
   if (std::optional<Matrix> prepared = earlier.prepare(samples.x.view())) {
     samples.x = std::move(*prepared);
   }
-  return earlier.steps;
+  model.steps = earlier.steps;
 }
 
 void suit_defaults_to_targets(const TrainArguments& arguments, const SampleFile& samples,
@@ -130,11 +172,14 @@ void fit(const TrainArguments& arguments, TrainOptions options, const SampleFile
     suit_defaults_to_targets(arguments, samples, weights,
                              std::get<LinearOptions>(std::get<LinearMethod>(options)));
   }
-  const TrainingData data{samples.x.view(), samples.y, weights};
+  const TrainingData data{samples.x.view(), samples.y, weights, model.class_names};
   const ProgressLine progress(arguments.common, "training");
   if (svm != nullptr) {
     model.svm =
         fit_svm(data, *svm, progress.execution(), earlier != nullptr ? &earlier->svm : nullptr);
+  } else if (auto* knn = std::get_if<NeighborsOptions>(&options)) {
+    if (!arguments.neighbors) knn->neighbors = std::min(knn->neighbors, samples.x.rows());
+    model.neighbors = fit_neighbors(data, *knn, progress.execution());
   } else {
     model.linear = fit_linear(data, std::get<LinearMethod>(options), progress.execution(),
                               {.model = earlier != nullptr ? &earlier->linear : nullptr});
@@ -144,33 +189,33 @@ void fit(const TrainArguments& arguments, TrainOptions options, const SampleFile
 }  // namespace
 
 void train(const TrainArguments& arguments) {
-  const TrainOptions options = options_from(arguments);
+  TrainOptions options = options_from(arguments);
+  if (arguments.reads_text()) check_text_arguments(arguments, options);
+  if (!arguments.reads_text()) add_class_weights(arguments, {}, options);
+  std::optional<PcaOptions> pca;
+  if (arguments.pca) pca = pca_options_from("--pca", *arguments.pca, arguments.seed);
   check_arguments(arguments);
-  const std::optional<Model> earlier =
-      arguments.warm_start.empty() ? std::nullopt : std::optional(read_model(arguments.warm_start));
-  if (earlier && static_cast<bool>(earlier->svm) != std::holds_alternative<SvmOptions>(options)) {
-    throw OptionError(
-        fmt::format("--warm-start needs a model of the same kind as --model {}", arguments.model));
-  }
-  SampleFile samples = read_samples(arguments.common.data,
-                                    {.first_index = arguments.common.first_index,
-                                     .labels_optional = arguments.model == "one-class",
-                                     .precomputed = arguments.kernel == "precomputed"},
-                                    arguments.common.threads);
+  const TextOptions text = text_options_from(arguments.vocabulary);
+  const std::optional<Model> earlier = read_earlier(arguments, options);
+  Model model;
+  SampleFile samples = read_training_data(arguments, options, model);
   const std::vector<double> weights = read_weights(arguments.weights, samples);
 
-  Model model;
-  const auto* linear = std::get_if<LinearMethod>(&options);
   samples.with_locations([&] {
     check_indices(samples);
+    if (arguments.reads_text()) {
+      add_class_weights(arguments, model.class_names, options);
+      (arguments.lsa ? add_topic_features : add_text_features)(arguments, text, samples, model);
+    }
     // A stepwise rule's answer depends on its start, which means nothing after other steps.
-    const bool resumes =
-        earlier && linear != nullptr && std::holds_alternative<StepwiseOptions>(*linear);
-    model.steps =
-        resumes ? repeat_steps(arguments, *earlier, samples) : prepare(arguments, samples, weights);
+    if (earlier && std::get_if<StepwiseOptions>(std::get_if<LinearMethod>(&options)) != nullptr) {
+      repeat_steps(arguments, *earlier, samples, model);
+    } else {
+      add_steps(arguments, pca, weights, samples, model);
+    }
     fit(arguments, options, samples, weights, earlier ? &*earlier : nullptr, model);
   });
-  model.notes[first_index_note] = std::to_string(samples.first_index);
+  remember_layout(samples, model);
   samples = {};  // Its memory is needed for the file.
   write_output(arguments.output, to_bytes(model));
 

@@ -71,6 +71,17 @@ void add_linear_options(CLI::App& command, LinearArguments& arguments) {
   flag("--novikoff", arguments.novikoff, "For pla: show Novikoff's bound on the number of updates");
 }
 
+void add_neighbors_options(CLI::App& command, TrainArguments& arguments) {
+  const OptionAdder option{command};
+  const char* group = "knn and knn-regression";
+  option(group, "--neighbors", arguments.neighbors, "N", "How many vote [up to 5]")
+      ->transform(whole_number(1, max_rows));
+  option(group, "--votes", arguments.votes, "HOW", "uniform, or distance for 1/distance [uniform]");
+  option(group, "--metric", arguments.metric, "NAME",
+         "euclidean, manhattan, chebyshev, cosine, or Minkowski's power\n[euclidean; for text, "
+         "cosine]");
+}
+
 }  // namespace
 
 void add_train(CLI::App& app, TrainArguments& arguments) {
@@ -80,14 +91,19 @@ void add_train(CLI::App& app, TrainArguments& arguments) {
       ->required()
       ->transform(plain_output)
       ->type_name("MODEL");
-  add_common(command, arguments.common);
+  add_common(command, arguments.common, "A LIBSVM file or, with --text or --lsa, a CSV or TSV");
 
   const OptionAdder option{command};
   option("Model", "--model", arguments.model, "NAME",
          "svc, nu-svc, svr, nu-svr, one-class;\nlinear-svc, linear-svr, logistic, single-layer;\n"
-         "least-squares, ridge, lasso, elastic-net, best-subset;\npla, perceptron or lms [svc]");
+         "least-squares, ridge, lasso, elastic-net, best-subset;\npla, perceptron, lms; knn or "
+         "knn-regression [svc]");
   option("Model", "--scale", arguments.scale, "HOW",
          "auto, none, standard or minmax; kept in the model [auto]");
+  add_pca_flag(command, arguments.pca);
+  option("Model", "--lsa", arguments.lsa, "N",
+         "For text: use N topics in place of the words' TF-IDF")
+      ->transform(whole_number(1, max_columns));
   option("Model", "--C", arguments.c, "X", "The price of an error; inf asks for a hard margin [1]");
   option("Model", "--nu", arguments.nu, "X",
          "The largest share of margin errors, for nu-* and one-class [0.5]");
@@ -103,20 +119,24 @@ void add_train(CLI::App& app, TrainArguments& arguments) {
                 "Calibrate class probabilities, by five more fits")
       ->group("Model");
   option("Model", "--seed", arguments.seed, "N",
-         "For --probability, --shuffle and the perceptron [0]")
+         "For --probability, --shuffle, --pca, --lsa and the perceptron [0]")
       ->transform(whole_number(0, UINT64_MAX));
   add_solver_options(command, arguments);
   add_linear_options(command, arguments.linear);
+  add_neighbors_options(command, arguments);
+  add_table_flags(command, arguments.table, {"--text", "--target", "--decimal", "--delimiter"});
+  add_vocabulary_flags(command, arguments.vocabulary);
   command.footer(R"(Examples:
   margent train train.svm -o my.model
   margent train train.svm.gz -o my.model --C 10 --gamma 0.5 --probability
   margent train prices.svm -o prices.model --model svr
   margent train prices.svm -o prices.model --model lasso --alpha 0.1 --polynomial 2
+  margent train digits.svm -o digits.model --pca 0.95 --model knn --neighbors 3
+  margent train reviews.csv -o reviews.model --text review --target mood --model linear-svc
+  margent train news.tsv -o news.model --lsa 100
   sort -R train.svm | margent train - -o my.model --class-weight balanced)");
   command.callback([&] {
-    for (const CLI::Option* given : command.parse_order()) {
-      if (given->get_group() != "Options") arguments.given.push_back(given->get_name());
-    }
+    arguments.given = options_given(command);
     train(arguments);
   });
 }

@@ -2,14 +2,16 @@
 
 #include <fmt/ranges.h>
 
+#include <numeric>
+
 #include "describe.hpp"
-#include "input.hpp"
+#include "text_labels.hpp"
 
 namespace margent::cli {
 namespace {
 
 /// For each model, the options that it takes beside those that all take.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 17> model_flags{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 19> model_flags{{
     {"svc", "C +svm"},
     {"nu-svc", "nu +svm"},
     {"svr", "C epsilon +svm"},
@@ -28,12 +30,18 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 17> model_fl
     {"lms", "variant tol +stepwise"},
     {"single-layer",
      "class-weight activation norm alpha probability tol max-iter warm-start +linear"},
+    {"knn", "neighbors votes metric probability"},
+    {"knn-regression", "neighbors votes metric"},
 }};
-constexpr std::array<std::pair<std::string_view, std::string_view>, 6> flag_groups{{
-    {"+all", "model scale weights seed"},
+constexpr std::array<std::pair<std::string_view, std::string_view>, 7> flag_groups{{
+    {"+all", "model scale seed pca +text"},
+    {"+text",
+     "lsa text target header decimal delimiter min-documents max-share max-terms stop-words "
+     "sublinear"},
     {"+kernel", "kernel gamma degree coef0 cache-size"},
-    {"+svm", "class-weight probability tol max-iter time-limit warm-start no-shrinking +kernel"},
-    {"+linear", "no-intercept polynomial"},
+    {"+svm",
+     "weights class-weight probability tol max-iter time-limit warm-start no-shrinking +kernel"},
+    {"+linear", "weights no-intercept polynomial"},
     {"+convex", "tol max-iter warm-start positive intercept-scaling +linear"},
     {"+stepwise", "eta shuffle max-iter warm-start +linear"},
 }};
@@ -56,6 +64,10 @@ void check_flags(const TrainArguments& arguments) {
       if (!lists(fmt::format("+all {}", flags), flag.substr(2))) {
         throw OptionError(fmt::format("{} does not apply to --model {}", flag, model));
       }
+      if (!arguments.reads_text() && lists("+text", flag.substr(2))) {
+        throw OptionError(
+            fmt::format("{} applies only to a table of text, with --text or --lsa", flag));
+      }
     }
     return;
   }
@@ -77,20 +89,29 @@ void set_named(std::optional<std::string> given, Enum& option) {
 }
 
 template <class Options>
-void read_class_weights(const std::vector<std::string>& words, Options& options) {
+void read_class_weights(const std::vector<std::string>& words, std::span<const std::string> names,
+                        Options& options) {
+  std::vector<double> labels(names.size());
+  std::iota(labels.begin(), labels.end(), 0);
+  const ClassFinder classes(labels, names);
   for (const std::string_view word : words) {
-    const std::size_t equals = word.find('=');
-    const auto label = parse<double>(word.substr(0, equals));
+    const std::size_t equals = word.rfind('=');
+    const std::string name(word.substr(0, equals));
+    const auto label = names.empty() ? parse<double>(name) : classes.find(name);
     const auto weight =
         equals == std::string_view::npos ? std::nullopt : parse<double>(word.substr(equals + 1));
     if (word == "balanced") {
       options.balance_classes = true;
+    } else if (!label && weight && !names.empty()) {
+      throw DataError(
+          fmt::format("a weight is given for {}, which is not among the labels", in_quotes(name)));
     } else if (!label || !weight || !options.class_weights.emplace(*label, *weight).second) {
       throw OptionError(fmt::format(
           "--class-weight must be 'balanced', or LABEL=WEIGHT with each label once, got '{}'",
           word));
     }
   }
+  options.validate();
 }
 
 void read_kernel(const TrainArguments& arguments, Kernel& kernel) {
@@ -190,14 +211,39 @@ void read_options(const TrainArguments& arguments, Options& options) {
   }
   set(arguments.tol, options.tol);
   set(arguments.max_iterations, options.max_iterations);
-  read_class_weights(arguments.class_weights, options);
   options.validate();
+}
+
+NeighborsOptions neighbors_options_from(const TrainArguments& arguments) {
+  NeighborsOptions options;
+  options.task = neighbors_task_named(arguments.model);
+  set(arguments.neighbors, options.neighbors);
+  options.by_distance = arguments.votes == "distance";
+  if (!options.by_distance && arguments.votes.value_or("uniform") != "uniform") {
+    throw OptionError(
+        fmt::format("--votes must be uniform or distance, got '{}'", *arguments.votes));
+  }
+  const std::string metric =
+      arguments.metric.value_or(arguments.reads_text() ? "cosine" : "euclidean");
+  std::optional<double> power = parse<double>(metric);
+  for (const auto& [name, known] : minkowski_metrics) {
+    if (name == metric) power = known;
+  }
+  if (!power && metric != "cosine") {
+    throw OptionError(fmt::format(
+        "--metric must be euclidean, manhattan, chebyshev, cosine or a number, got '{}'", metric));
+  }
+  if (!power) options.metric = NeighborsMetric::cosine;
+  set(power, options.p);
+  options.validate();
+  return options;
 }
 
 }  // namespace
 
 TrainOptions options_from(const TrainArguments& arguments) {
   check_flags(arguments);
+  if (arguments.model.starts_with("knn")) return neighbors_options_from(arguments);
   if (std::optional<LinearMethod> method = linear_method_named(arguments.model)) {
     std::visit([&](auto& options) { read_options(arguments, options); }, *method);
     return *method;
@@ -207,9 +253,24 @@ TrainOptions options_from(const TrainArguments& arguments) {
   return options;
 }
 
+void add_class_weights(const TrainArguments& arguments, std::span<const std::string> class_names,
+                       TrainOptions& options) {
+  const auto add = [&](auto& own) {
+    read_class_weights(arguments.class_weights, class_names, own);
+  };
+  if (auto* svm = std::get_if<SvmOptions>(&options)) add(*svm);
+  if (auto* method = std::get_if<LinearMethod>(&options)) std::visit(add, *method);
+}
+
+bool trains_classifier(const TrainOptions& options) {
+  if (const auto* svm = std::get_if<SvmOptions>(&options)) return is_classifier(svm->type);
+  if (const auto* method = std::get_if<LinearMethod>(&options)) return is_classifier(*method);
+  return std::get<NeighborsOptions>(options).task == NeighborsTask::classify;
+}
+
 Kernel* kernel_in(TrainOptions& options) {
   if (auto* svm = std::get_if<SvmOptions>(&options)) return &svm->kernel;
-  auto* stepwise = std::get_if<StepwiseOptions>(&std::get<LinearMethod>(options));
+  auto* stepwise = std::get_if<StepwiseOptions>(std::get_if<LinearMethod>(&options));
   return stepwise != nullptr ? &stepwise->kernel : nullptr;
 }
 

@@ -5,14 +5,21 @@
 
 #include "commands.hpp"
 #include "margent/linear_options.hpp"
+#include "margent/neighbors.hpp"
 #include "margent/svm.hpp"
 
 namespace margent::cli {
 
-using TrainOptions = std::variant<SvmOptions, LinearMethod>;
+using TrainOptions = std::variant<SvmOptions, LinearMethod, NeighborsOptions>;
 
 /// Throws `OptionError` for an option that is out of range, or would have no effect.
 TrainOptions options_from(const TrainArguments& arguments);
+
+/// Adds --class-weight, whose labels may be these names for 0, 1, 2 and so on.
+void add_class_weights(const TrainArguments& arguments, std::span<const std::string> class_names,
+                       TrainOptions& options);
+
+bool trains_classifier(const TrainOptions& options);
 
 /// The kernel among them, or null.
 Kernel* kernel_in(TrainOptions& options);

@@ -1,0 +1,132 @@
+#include "number_table.hpp"
+
+#include <cmath>
+
+#include "output.hpp"
+
+namespace margent::cli {
+namespace {
+
+void take_features_of(const Model& model, NumberTable& table) {
+  if (table.columns.has_header() && !model.feature_names.empty()) {
+    table.features = table.columns.matching(model.feature_names, table.features, "the model");
+  } else if (table.features.size() != model.features()) {
+    throw DataError(fmt::format(
+        "the table has {} features, and the model has {}{}", table.features.size(),
+        model.features(),
+        table.features.size() > model.features() ? "; leave the others out with --ignore" : ""));
+  }
+}
+
+void read_number_table(Lines& lines, const CommonArguments& common, const TableArguments& arguments,
+                       const Model* model, SampleFile& samples) {
+  NumberTable table(lines, arguments, false);
+  table.choose_features({});
+  if (model != nullptr) take_features_of(*model, table);
+  std::vector<double> values;
+  while (const Cells* cells = table.reader.next()) {
+    table.read_features(*cells, values);
+    samples.lines.push_back(lines.number());
+  }
+  if (samples.lines.empty()) throw DataError("the input ends here without a sample");
+  samples.x = Matrix::dense(std::move(values), samples.lines.size(), table.features.size());
+  samples.feature_names = table.columns.names_of(table.features);
+  if (model != nullptr) return;
+  note(common, fmt::format("reading {} columns of a table with {} header", table.features.size(),
+                           table.columns.has_header() ? "a" : "no"));
+}
+
+}  // namespace
+
+NumberTable::NumberTable(Lines& lines, const TableArguments& arguments, bool has_roles)
+    : reader(lines, arguments.header),
+      columns(reader.header(), reader.columns()),
+      numbers(mark_named(arguments.decimal), reader.delimiter() == ';'),
+      has_roles_(has_roles) {
+  for (const std::string& name : arguments.ignore)
+    ignored_.push_back(columns.find("--ignore", name));
+}
+
+void NumberTable::choose_features(std::vector<std::size_t> taken) {
+  taken.insert(taken.end(), ignored_.begin(), ignored_.end());
+  features = columns.all_but(taken);
+  if (features.empty()) throw DataError("the table has no column left for a feature");
+}
+
+void NumberTable::read_features(const Cells& cells, std::vector<double>& values) {
+  for (std::size_t i = 0; i < features.size() && !numbers.is_settled(); ++i) {
+    numbers.observe(cells[features[i]]);
+  }
+  for (const std::size_t column : features) values.push_back(feature_in(cells[column], column));
+}
+
+double NumberTable::feature_in(const std::string& cell, std::size_t column) {
+  const std::optional<double> number = numbers.read(cell);
+  if (number && std::isfinite(*number)) return *number;
+  if (const std::optional<bool> flag = parse_flag(cell)) return *flag ? 1 : 0;
+  if (number || is_missing(cell)) {
+    throw DataError(fmt::format("{} is {}; every feature must be a finite number",
+                                columns.name_of(column), cell.empty() ? "empty" : in_quotes(cell)));
+  }
+  const bool is_date = parse_date(cell).has_value();
+  const char* remedy = !is_date && looks_numeric(cell) ? "other numbers have the other decimal mark"
+                       : !has_roles_                   ? "leave it out with --ignore"
+                       : is_date ? "name it with --time, or leave it out with --ignore"
+                                 : "leave it out with --ignore, or name it with --target";
+  throw DataError(fmt::format("{} must be a number, got {}; {}", columns.name_of(column),
+                              in_quotes(cell), remedy));
+}
+
+char mark_named(const std::optional<std::string>& name) {
+  if (!name) return 0;
+  if (*name == "point" || *name == ".") return '.';
+  if (*name == "comma" || *name == ",") return ',';
+  throw OptionError(fmt::format("--decimal must be point or comma, got '{}'", *name));
+}
+
+bool is_libsvm(Lines& lines) {
+  constexpr std::size_t most_comments = 1000;
+  for (std::size_t ahead = 0; ahead < most_comments; ++ahead) {
+    const std::string* line = lines.peek(ahead);
+    if (line == nullptr) throw DataError("the input is empty: it ends without a sample");
+    const std::string_view text = trimmed(std::string_view(*line).substr(0, line->find('#')));
+    if (text.empty()) continue;
+    const std::string_view start = text.substr(0, text.find(':'));
+    if (start.size() == text.size()) return parse_number(text).has_value();
+    const std::size_t word = start.find_last_of(" \t\xA0") + 1;
+    return (start.substr(word) == "qid" || parse<std::size_t>(start.substr(word))) &&
+           (word == 0 || parse_number(trimmed(start.substr(0, word))));
+  }
+  return true;
+}
+
+void check_options_suit(bool libsvm, const CommonArguments& common, const TableArguments& table) {
+  if (!libsvm && common.first_index) throw OptionError("--first-index does not apply to a table");
+  if (libsvm && table.describes_columns()) {
+    throw OptionError("this is a LIBSVM file, which has no columns to choose or describe");
+  }
+}
+
+SampleFile read_unlabelled(const CommonArguments& common, const TableArguments& table,
+                           const Model* model) {
+  bool libsvm = false;
+  const ByteSource source =
+      open_after_look(common.data, [&](Lines& lines) { libsvm = is_libsvm(lines); });
+  check_options_suit(libsvm, common, table);
+  if (libsvm && model != nullptr) return read_samples_for(*model, common, false, source);
+  if (libsvm) {
+    SampleFile samples =
+        read_samples(common.data, {.first_index = common.first_index, .labels_optional = true},
+                     common.threads, source);
+    samples.with_locations([&] { check_indices(samples); });
+    samples.notes[first_index_note] = std::to_string(samples.first_index);
+    return samples;
+  }
+  SampleFile samples;
+  samples.name = name_of_input(common.data);
+  Lines lines(source);
+  naming_line(common.data, lines, [&] { read_number_table(lines, common, table, model, samples); });
+  return samples;
+}
+
+}  // namespace margent::cli
