@@ -28,7 +28,7 @@ target_include_directories(margent_cli_files INTERFACE .)
 target_link_libraries(
   margent_cli_files
   PUBLIC margent::margent margent_fmt margent_json
-  PRIVATE margent_zlib margent_lzma margent_bzip2 margent_csv margent_utf8proc Iconv::Iconv)
+  PRIVATE margent_zlib margent_lzma margent_bzip2 margent_csv Iconv::Iconv)
 
 add_executable(
   margent_cli

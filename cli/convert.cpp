@@ -98,10 +98,6 @@ void convert(const ConvertArguments& arguments) {
   const Model model = ours ? parse_model(arguments.model, bytes) : imported(arguments, bytes, from);
 
   const ModelFormat to = format_wanted(arguments, from, model);
-  if (to != ModelFormat::margent && (model.text || (!model.svm && !model.linear))) {
-    model.refuse(model.text ? "reads text, and only margent's format can hold that"
-                            : "only margent's format can hold");
-  }
   if (!arguments.range.empty() && ours != (to == ModelFormat::libsvm)) {
     throw OptionError(
         "--range is written on the way from margent's format to LIBSVM's, and read on the way from "

@@ -86,6 +86,17 @@ bool has_word_above_number(Lines& lines, std::size_t line, char delimiter) {
   return false;
 }
 
+/// In a table of one column, the line of the first value, or of the name just above it.
+std::optional<std::size_t> find_lone_column(Lines& lines, std::size_t end) {
+  std::optional<std::size_t> name;
+  for (std::size_t line = 0; line < end; ++line) {
+    const Sketch sketch = sketch_of(lines.peek(line), ',');
+    if (sketch.numbers > 0) return name.value_or(line);
+    if (!is_missing(trimmed(*lines.peek(line)))) name = line;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 const std::string* Lines::peek(std::size_t ahead) {
@@ -171,6 +182,9 @@ CsvReader::Layout CsvReader::find_layout(Lines& lines, std::optional<bool> has_h
     if (columns > widest.columns) widest = {delimiter, columns, *header, has_header.value_or(true)};
   }
   if (widest.columns > 0) return widest;
+  if (const std::optional<std::size_t> first = find_lone_column(lines, line)) {
+    return {',', 1, *first, has_header.value_or(sketch_of(lines.peek(*first), ',').numbers == 0)};
+  }
   throw DataError(
       "this is neither a table with commas, semicolons or tabs between its cells, nor a LIBSVM "
       "file");

@@ -217,4 +217,18 @@ ByteSource one_layer(ByteSource source) {
 // Compressed text may itself be UTF-16.
 ByteSource decoded(ByteSource source) { return one_layer(one_layer(std::move(source))); }
 
+bool is_utf8(std::string_view text) {
+  static const std::shared_ptr<void> converter(iconv_open("UTF-16LE", "UTF-8"), iconv_close);
+  std::array<char, 4096> discarded;
+  char* from = const_cast<char*>(text.data());
+  for (std::size_t unread = text.size(); unread > 0;) {
+    char* to = discarded.data();
+    std::size_t room = discarded.size();
+    if (iconv(converter.get(), &from, &unread, &to, &room) == SIZE_MAX && errno != E2BIG) {
+      return false;
+    }
+  }
+  return true;
+}
+
 }  // namespace margent::cli

@@ -8,4 +8,6 @@ namespace margent::cli {
 /// The plain text of `source`. Reading it throws `DataError` if the stream is cut off or damaged.
 ByteSource decoded(ByteSource source);
 
+bool is_utf8(std::string_view text);
+
 }  // namespace margent::cli

@@ -34,8 +34,9 @@ inline constexpr std::array<std::pair<std::string_view, double>, 3> minkowski_me
 
 /// For a model that is neither an SVM nor linear.
 Report describe_structure(const Model& model);
-/// Adds such a model's variances, centres or topics: all of them for JSON, or else lines to read.
-void describe_findings(const Model& model, bool json, Report& report);
+/// Adds such a model's variances or topics: all of them for JSON, or else lines to read. It adds
+/// its axes or centres unless they have more than `most` numbers.
+void describe_findings(const Model& model, bool json, std::size_t most, Report& report);
 
 inline constexpr std::size_t default_shown_topics = 10;
 inline constexpr std::size_t default_shown_words = 10;

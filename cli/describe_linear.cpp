@@ -107,8 +107,8 @@ void describe_weights(const Model& model, std::size_t most, Report& report) {
   const bool folds = is_linear_in_input(model);
   const Matrix& own = model.linear.parts().weights;
   // Through a PCA, every feature has a weight.
-  if ((folds && has_step<Pca>(model) ? own.rows() * model.features() : own.values().size()) > most)
-    return;
+  const bool is_full = folds && has_step<Pca>(model);
+  if ((is_full ? own.rows() * model.features() : own.values().size()) > most) return;
   const LinearModel plain = folds ? model.without_steps() : model.linear;
   const LinearParts& parts = plain.parts();
   const int first_index = first_index_of(model).value_or(1);

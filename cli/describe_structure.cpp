@@ -17,6 +17,7 @@ void describe_input(const Model& model, std::size_t rows, Report& report) {
   report["steps"] = describe_steps(model);
   if (rows > 0) report["rows"] = rows;
   report["features"] = model.features();
+  if (!model.feature_names.empty()) report["columns"] = model.feature_names;
 }
 
 Report describe_kmeans(const Model& model) {
@@ -95,10 +96,22 @@ void describe_variances(const PcaParts& parts, bool json, Report& report) {
   describe_rest(most_shown, shares.size(), report);
 }
 
+/// As `row_json` gives a row.
+Report axis_json(const PcaParts& parts, std::size_t component, int first_index) {
+  Report axis = parts.used.empty() ? Report::array() : Report::object();
+  for (std::size_t row = 0; row < parts.axes.rows(); ++row) {
+    const double value = parts.axes.values()[row * parts.axes.columns() + component];
+    parts.used.empty() ? axis.push_back(value)
+                       : add_line(axis, std::to_string(parts.used[row] + first_index), value);
+  }
+  return axis;
+}
+
 /// The words at the topic's stronger end, and then those at the other.
 std::string topic_line(const std::vector<TopicWord>& words) {
   std::array<std::vector<std::string_view>, 2> ends;
   for (const auto& [word, weight] : words) ends[weight < 0 ? 1 : 0].push_back(word);
+  if (words.empty()) return "none: no document has this topic";
   return fmt::format("{}{}{}", fmt::join(ends[0], " "),
                      ends[1].empty() ? "" : " | against: ", fmt::join(ends[1], " "));
 }
@@ -118,7 +131,7 @@ void describe_topics(const Model& model, bool json, std::size_t words, std::size
   const std::vector<std::vector<TopicWord>> topics = top_words(model, words);
   if (!json) {
     for (std::size_t k = 0; k < std::min(topics.size(), shown); ++k) {
-      report[fmt::format("topic_{}", k + 1)] = topic_line(topics[k]);
+      add_line(report, fmt::format("topic_{}", k + 1), topic_line(topics[k]));
     }
     return describe_rest(shown, topics.size(), report);
   }
@@ -130,17 +143,21 @@ void describe_topics(const Model& model, bool json, std::size_t words, std::size
   }
 }
 
-void describe_findings(const Model& model, bool json, Report& report) {
+void describe_findings(const Model& model, bool json, std::size_t most, Report& report) {
+  const int first_index = first_index_of(model).value_or(1);
   if (model.kmeans) {
     const Matrix& centres = model.kmeans.parts().centres;
-    const bool are_shown = json || centres.values().size() <= most_shown_weights;
-    for (std::size_t c = 0; are_shown && c < centres.rows(); ++c) {
-      report["centres"].push_back(row_json(centres, c, first_index_of(model).value_or(1)));
+    for (std::size_t c = 0; centres.values().size() <= most && c < centres.rows(); ++c) {
+      report["centres"].push_back(row_json(centres, c, first_index));
     }
   } else if (gives_coordinates(model) && topics_of(model) != nullptr) {
     describe_topics(model, json, default_shown_words, default_shown_topics, report);
   } else if (gives_coordinates(model) && last_pca(model) != nullptr) {
-    describe_variances(last_pca(model)->parts(), json, report);
+    const PcaParts& parts = last_pca(model)->parts();
+    describe_variances(parts, json, report);
+    for (std::size_t k = 0; parts.axes.values().size() <= most && k < parts.axes.columns(); ++k) {
+      report["axes"].push_back(axis_json(parts, k, first_index));
+    }
   }
 }
 

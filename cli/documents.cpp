@@ -1,10 +1,9 @@
 #include "documents.hpp"
 
-#include <utf8proc.h>
-
 #include <filesystem>
 
 #include "cells.hpp"
+#include "decoders.hpp"
 #include "output.hpp"
 #include "text_columns.hpp"
 
@@ -12,17 +11,10 @@ namespace margent::cli {
 namespace {
 
 void check_is_text(std::string_view line) {
-  const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(line.data());
   if (line.find('\0') != std::string_view::npos) {
     throw DataError("this is binary data, and not text");
   }
-  for (std::size_t at = 0; at < line.size();) {
-    utf8proc_int32_t character = 0;
-    const utf8proc_ssize_t length =
-        utf8proc_iterate(bytes + at, static_cast<utf8proc_ssize_t>(line.size() - at), &character);
-    if (length < 0) throw DataError("the text is not UTF-8; save the file as UTF-8");
-    at += length;
-  }
+  if (!is_utf8(line)) throw DataError("the text is not UTF-8; save the file as UTF-8");
 }
 
 bool is_folder(const std::string& path) {

@@ -25,8 +25,9 @@ void use_names_as_labels(const Model& model, std::vector<double>& predictions) {
 /// One that the model does not have becomes a label that it never predicts.
 void find_document_classes(const Model& model, SampleFile& samples) {
   const ClassFinder classes(model);
-  for (const std::string& cell : samples.labels)
+  for (const std::string& cell : samples.labels) {
     samples.y.push_back(classes.find(cell).value_or(HUGE_VAL));
+  }
 }
 
 void score_classifier(const Model& model, const SampleFile& samples,

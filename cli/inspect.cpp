@@ -117,10 +117,11 @@ void inspect(const InspectArguments& arguments) {
     }
     report[imported_note] = source->second;
   }
+  const std::size_t most = arguments.json ? SIZE_MAX : most_shown_weights;
   if (model.linear) {
-    describe_weights(model, arguments.json ? SIZE_MAX : most_shown_weights, report);
+    describe_weights(model, most, report);
   } else if (!model.svm) {
-    describe_findings(model, arguments.json, report);
+    describe_findings(model, arguments.json, most, report);
   } else {
     const SvmParts& parts = model.svm.parts();
     if (is_classifier(parts.options.type)) report["support_per_class"] = parts.support_per_class;

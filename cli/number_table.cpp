@@ -7,6 +7,17 @@
 namespace margent::cli {
 namespace {
 
+/// A LIBSVM file is known by its first lines.
+constexpr std::size_t most_lines_to_see = 1000;
+
+/// Numbers alone would be LIBSVM labels, with no features.
+bool has_no_index(Lines& lines) {
+  for (std::size_t ahead = 0; ahead < most_lines_to_see && lines.peek(ahead) != nullptr; ++ahead) {
+    if (lines.peek(ahead)->find(':') != std::string::npos) return false;
+  }
+  return true;
+}
+
 void take_features_of(const Model& model, NumberTable& table) {
   if (table.columns.has_header() && !model.feature_names.empty()) {
     table.features = table.columns.matching(model.feature_names, table.features, "the model");
@@ -32,8 +43,9 @@ void read_number_table(Lines& lines, const CommonArguments& common, const TableA
   samples.x = Matrix::dense(std::move(values), samples.lines.size(), table.features.size());
   samples.feature_names = table.columns.names_of(table.features);
   if (model != nullptr) return;
-  note(common, fmt::format("reading {} columns of a table with {} header", table.features.size(),
-                           table.columns.has_header() ? "a" : "no"));
+  note(common,
+       fmt::format("reading {} of the table's {} columns, with {} header", table.features.size(),
+                   table.reader.columns(), table.columns.has_header() ? "a" : "no"));
 }
 
 }  // namespace
@@ -43,8 +55,9 @@ NumberTable::NumberTable(Lines& lines, const TableArguments& arguments, bool has
       columns(reader.header(), reader.columns()),
       numbers(mark_named(arguments.decimal), reader.delimiter() == ';'),
       has_roles_(has_roles) {
-  for (const std::string& name : arguments.ignore)
+  for (const std::string& name : arguments.ignore) {
     ignored_.push_back(columns.find("--ignore", name));
+  }
 }
 
 void NumberTable::choose_features(std::vector<std::size_t> taken) {
@@ -85,8 +98,7 @@ char mark_named(const std::optional<std::string>& name) {
 }
 
 bool is_libsvm(Lines& lines) {
-  constexpr std::size_t most_comments = 1000;
-  for (std::size_t ahead = 0; ahead < most_comments; ++ahead) {
+  for (std::size_t ahead = 0; ahead < most_lines_to_see; ++ahead) {
     const std::string* line = lines.peek(ahead);
     if (line == nullptr) throw DataError("the input is empty: it ends without a sample");
     const std::string_view text = trimmed(std::string_view(*line).substr(0, line->find('#')));
@@ -110,8 +122,10 @@ void check_options_suit(bool libsvm, const CommonArguments& common, const TableA
 SampleFile read_unlabelled(const CommonArguments& common, const TableArguments& table,
                            const Model* model) {
   bool libsvm = false;
-  const ByteSource source =
-      open_after_look(common.data, [&](Lines& lines) { libsvm = is_libsvm(lines); });
+  const bool may_have_one_column = model == nullptr || model->features() == 1;
+  const ByteSource source = open_after_look(common.data, [&](Lines& lines) {
+    libsvm = is_libsvm(lines) && !(may_have_one_column && has_no_index(lines));
+  });
   check_options_suit(libsvm, common, table);
   if (libsvm && model != nullptr) return read_samples_for(*model, common, false, source);
   if (libsvm) {

@@ -15,6 +15,11 @@ namespace margent::cli {
 /// Named results, in the order in which they are shown.
 using Report = nlohmann::ordered_json;
 
+/// Adds a result whose name is new, without a search through the others.
+inline void add_line(Report& report, std::string name, Report value) {
+  report.get_ref<Report::object_t&>().emplace_back(std::move(name), std::move(value));
+}
+
 /// As one JSON object, or as a line for each name.
 void print_report(const Report& report, bool json);
 

@@ -29,9 +29,7 @@ Start read_and_scale(const NumbersArguments& arguments) {
   start.weights = read_weights(arguments.weights, start.samples);
   remember_layout(start.samples, start.model);
   start.samples.with_locations([&] {
-    if (start.samples.x.columns() == 0) {
-      throw DataError("the samples have no features; write a lone number as 1:VALUE");
-    }
+    if (start.samples.x.columns() == 0) throw DataError("the samples have no features");
     add_scaling(arguments.common, arguments.scale, start.weights, start.samples, start.model);
   });
   return start;
@@ -39,7 +37,7 @@ Start read_and_scale(const NumbersArguments& arguments) {
 
 Report summary_of(const Model& model, bool json) {
   Report report = describe(model);
-  describe_findings(model, json, report);
+  describe_findings(model, json, most_shown_weights, report);
   return report;
 }
 

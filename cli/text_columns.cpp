@@ -31,8 +31,9 @@ class ColumnChooser {
   bool read(SampleFile& samples) {
     const bool is_asked = request_.need_labels || request_.table.text;
     if (table_.rows.empty() && !is_asked) return false;
-    if (table_.rows.empty())
+    if (table_.rows.empty()) {
       refuse_fault("this is not a table with tabs, commas or semicolons between its cells");
+    }
     columns_ = Columns(has_header() ? table_.rows[0].cells : Cells(), table_.width());
     if (!is_asked && !is_recognised()) {
       if (table_.fault.empty() && table_.rows.size() > 2) {
@@ -167,8 +168,9 @@ class ColumnChooser {
     if (!roles.target && by_content().text == roles.text) roles.target = by_content().target;
     if (!roles.target) roles.target = the_other(roles.text);
     if (!roles.target) throw DataError("say which column has the labels, with --target");
-    if (roles.target == roles.text)
+    if (roles.target == roles.text) {
       throw OptionError("--text and --target must be different columns");
+    }
     return roles;
   }
 

@@ -16,6 +16,8 @@ namespace {
 
 /// How many lines with content may come before the header.
 constexpr std::size_t most_titles = 5;
+/// Short rows are padded, so without a limit one long row could make every row long.
+constexpr std::size_t most_closing_delimiters = 100;
 
 constexpr std::array<std::pair<std::string_view, char>, 4> delimiter_names{
     {{"tab", '\t'}, {"comma", ','}, {"semicolon", ';'}, {"bar", '|'}}};
@@ -47,15 +49,20 @@ class RowSplitter {
     const bool is_closed = quoted_.feed(lines_[at]);
     Cells cells = quoted_.cells();
     if (!is_closed) quoted_ = CellSplitter(delimiter_);
-    if (is_closed && fits(cells, first)) return ++at, cells;
+    if (is_closed && fits(cells, first)) {
+      ++at;
+      return cells;
+    }
     if (!is_closed) {
       if (std::optional<Cells> longer = read_several_lines(at, first)) return std::move(*longer);
     }
     // Most programs that write tabs leave quotes as they are. Elsewhere only a pair can be text.
     const bool may_be_text =
         delimiter_ == '\t' || std::count(lines_[at].begin(), lines_[at].end(), '"') % 2 == 0;
-    if (Cells literal = literal_cells(at); may_be_text && fits(literal, first))
-      return ++at, literal;
+    if (Cells literal = literal_cells(at); may_be_text && fits(literal, first)) {
+      ++at;
+      return literal;
+    }
     if (!is_closed) {
       throw DataError(
           "a quote opens a cell here, and is not closed where the cell should end; inside quotes, "
@@ -73,7 +80,8 @@ class RowSplitter {
     if (first.empty() || count_filled(cells) == 0 || cells.size() == first.size()) return true;
     const std::size_t common = std::min(cells.size(), first.size());
     const Cells& longer = cells.size() > common ? cells : first;
-    return common >= 2 && count_filled(std::span(longer).subspan(common)) == 0;
+    return common >= 2 && longer.size() - common <= most_closing_delimiters &&
+           count_filled(std::span(longer).subspan(common)) == 0;
   }
 
   const Cells& literal_cells(std::size_t at) {

@@ -75,10 +75,11 @@ void add_matches(const TopicsArguments& arguments, const Model& model, const Sam
       continue;
     }
     const bool has_text = !samples.documents.empty() && samples.files.empty();
-    report[fmt::format("match_{}", rank + 1)] =
+    add_line(
+        report, fmt::format("match_{}", rank + 1),
         fmt::format("{:.3f}  {}{}", similarity,
                     origin.is_string() ? origin.get<std::string>() : kind + ' ' + origin.dump(),
-                    has_text ? "  " + in_quotes(samples.documents[row]) : "");
+                    has_text ? "  " + in_quotes(samples.documents[row]) : ""));
   }
 }
 

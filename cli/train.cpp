@@ -11,8 +11,9 @@ namespace margent::cli {
 namespace {
 
 void check_text_arguments(const TrainArguments& arguments, const TrainOptions& options) {
-  if (arguments.kernel == "precomputed")
+  if (arguments.kernel == "precomputed") {
     throw OptionError("--kernel precomputed does not apply to text");
+  }
   if (!arguments.warm_start.empty()) throw OptionError("--warm-start does not apply to text");
   if (arguments.lsa && arguments.pca) throw OptionError("--lsa takes the place of --pca");
   if (arguments.model == "one-class" && (arguments.table.target || arguments.table.decimal)) {
