@@ -1,11 +1,10 @@
 """The linear models and `separable`, through the command."""
 
-import io
 import json
 
 import numpy as np
-import pandas as pd
 import pytest
+from results import table_of
 
 import margent as m
 from samples import blobs, svm_text, wave
@@ -20,10 +19,6 @@ def corners():
     """Three classes, none of which lies between the others."""
     X, y = blobs(k=3)
     return X + np.outer(y == 1, [0, 2]), y
-
-
-def table_of(result):
-    return pd.read_csv(io.BytesIO(result.stdout))
 
 
 @pytest.mark.parametrize(

@@ -241,7 +241,9 @@ def test_predict_finds_the_text_in_new_input(run, data, flags, lines):
 def test_what_is_left_out_or_unknown_is_reported(run):
     trained = run("train - -o model --text review", input=(CLEAN + "NA,so so\n").encode())
     assert "line 6: 'NA' is no label" in trained.stderr
-    assert "line 2: the document has no known word" in run("predict model -", input=b"wine\nzz").stderr
+    assert (
+        "line 2: the document has no known word" in run("predict model -", input=b"wine\nzz").stderr
+    )
     assert "no class 'meh'" in run("evaluate model -", input=(CLEAN + "meh,wine\n").encode()).stderr
     write("table", LABELS, TEXTS)
     assert "looks like a table" in run("topics table").stderr
