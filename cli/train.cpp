@@ -55,11 +55,8 @@ std::optional<Model> read_earlier(const TrainArguments& arguments, const TrainOp
   return earlier;
 }
 
-/// Documents get their labels here, and the model its class names.
-SampleFile read_training_data(const TrainArguments& arguments, const TrainOptions& options,
-                              Model& model) {
-  const bool need_labels = arguments.model != "one-class";
-  if (!arguments.reads_text()) {
+SampleFile read_numbers(const TrainArguments& arguments, bool need_labels) {
+  try {
     SampleFile samples = read_samples(arguments.common.data,
                                       {.first_index = arguments.common.first_index,
                                        .labels_optional = !need_labels,
@@ -67,7 +64,18 @@ SampleFile read_training_data(const TrainArguments& arguments, const TrainOption
                                       arguments.common.threads);
     samples.notes[first_index_note] = std::to_string(samples.first_index);
     return samples;
+  } catch (const DataError& error) {
+    const std::string_view cause = error.what();
+    if (cause.find(", line 1: the label must be") == std::string_view::npos) throw;
+    throw DataError(fmt::format("{}; for a table of labels and text, pass --text COLUMN", cause));
   }
+}
+
+/// Documents get their labels here, and the model its class names.
+SampleFile read_training_data(const TrainArguments& arguments, const TrainOptions& options,
+                              Model& model) {
+  const bool need_labels = arguments.model != "one-class";
+  if (!arguments.reads_text()) return read_numbers(arguments, need_labels);
   SampleFile samples = read_documents(arguments.common, arguments.table, need_labels);
   if (trains_classifier(options)) {
     model.class_names = read_classes(samples);
