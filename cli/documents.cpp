@@ -120,10 +120,12 @@ SampleFile read_documents_for(const Model& model, const CommonArguments& common,
 }
 
 void note_empty_rows(const CommonArguments& common, const SampleFile& samples) {
-  const std::span<const std::int64_t> starts = samples.x.row_starts();
+  const MatrixView x = samples.x.view();
+  RowBuffer buffer;
   std::vector<std::size_t> empty;
-  for (std::size_t row = 0; row + 1 < starts.size(); ++row) {
-    if (starts[row] == starts[row + 1]) empty.push_back(row);
+  for (std::size_t row = 0; row < samples.x.rows(); ++row) {
+    const auto is_zero = [](double value) { return value == 0; };
+    if (std::ranges::all_of(x.row(row, buffer).values, is_zero)) empty.push_back(row);
   }
   if (empty.empty()) return;
   note(common, fmt::format("{}: the document has no known word; such documents ({}) count as empty",

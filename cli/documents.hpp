@@ -21,7 +21,7 @@ SampleFile read_documents(const CommonArguments& common, const TableArguments& t
 SampleFile read_documents_for(const Model& model, const CommonArguments& common,
                               const TableArguments& table, bool need_labels);
 
-/// Notes how many documents have no term, once they have their features.
+/// Notes how many documents have no term, once they have their features or topics.
 void note_empty_rows(const CommonArguments& common, const SampleFile& samples);
 
 }  // namespace margent::cli

@@ -1,7 +1,7 @@
 #include "text_labels.hpp"
 
+#include <cctype>
 #include <cmath>
-#include <numeric>
 
 #include "labels.hpp"
 #include "number_table.hpp"
@@ -16,14 +16,69 @@ std::string class_key(const std::string& cell) {
   return number ? number_text(*number + 0.0) : key_of(cell);
 }
 
+/// The same for names that differ only in Unicode's forms, in case, or by a closing full stop.
+std::vector<std::string> likeness_of(std::string_view name) {
+  if (name.ends_with('.')) name.remove_suffix(1);
+  // As one word, in which no lone letter or sign is lost.
+  std::string word = "xx";
+  for (const unsigned char c : name) {
+    word += c < 0x80 && std::isalnum(c) == 0 ? fmt::format("x{:x}", c) : std::string(1, c);
+  }
+  return tokens_of(word);
+}
+
+/// For each class, the first row that has its commonest spelling.
+std::vector<std::size_t> find_spellings(std::span<const std::string> cells) {
+  std::unordered_map<std::string_view, std::size_t> counts;
+  for (const std::string& cell : cells) ++counts[cell];
+  std::unordered_map<std::string, std::size_t> places;
+  std::vector<std::size_t> rows;
+  for (std::size_t row = 0; row < cells.size(); ++row) {
+    const auto [place, is_new] = places.try_emplace(class_key(cells[row]), rows.size());
+    if (is_new) rows.push_back(row);
+    if (counts[cells[row]] > counts[cells[rows[place->second]]]) rows[place->second] = row;
+  }
+  return rows;
+}
+
+/// `rows` has a row of each class.
+void warn_of_odd_classes(const SampleFile& samples, std::span<const std::size_t> rows) {
+  constexpr std::size_t fewest_to_judge = 10;
+  const std::vector<std::string>& cells = samples.labels;
+  if (2 * rows.size() > cells.size() && rows.size() >= fewest_to_judge) {
+    return warn(fmt::format("{}: {} rows have {} different labels, such as {}; check --target",
+                            samples.name, cells.size(), rows.size(), in_quotes(cells[0])));
+  }
+  if (2 * rows.size() < cells.size() &&
+      std::count(samples.y.begin(), samples.y.end(), samples.y[0]) == 1) {
+    warn(fmt::format("{}: no other row has the class {}; if this is a header, pass --header",
+                     samples.place_of(0), in_quotes(cells[0])));
+  }
+  std::map<std::vector<std::string>, std::size_t> seen;
+  for (const std::size_t row : rows) {
+    const auto [other, is_new] = seen.emplace(likeness_of(cells[row]), row);
+    if (is_new) continue;
+    return warn(fmt::format("{}: {} is spelled unlike {} in line {}, so they are two classes",
+                            samples.place_of(row), in_quotes(cells[row]),
+                            in_quotes(cells[other->second]), samples.lines[other->second]));
+  }
+}
+
 }  // namespace
 
-ClassFinder::ClassFinder(std::span<const double> labels, std::span<const std::string> names) {
-  for (std::size_t c = 0; c < labels.size(); ++c) {
-    const std::string name = names.empty() ? number_text(labels[c]) : names[c];
-    labels_[name] = labels[c];
-    labels_.emplace(class_key(name), labels[c]);
+ClassFinder::ClassFinder(const Model& model) {
+  for (std::size_t c = 0; c < model.classes().size(); ++c) {
+    enter(class_text(model, c), model.classes()[c]);
   }
+}
+
+ClassFinder::ClassFinder(std::span<const std::string> names) {
+  for (std::size_t c = 0; c < names.size(); ++c) enter(names[c], static_cast<double>(c));
+}
+
+void ClassFinder::enter(const std::string& name, double label) {
+  labels_[name] = label;
+  labels_.emplace(class_key(name), label);
 }
 
 std::optional<double> ClassFinder::find(const std::string& cell) const {
@@ -57,20 +112,13 @@ std::vector<std::string> read_classes(SampleFile& samples) {
     for (const std::string& cell : cells) samples.y.push_back(*parse_number(cell));
     return {};
   }
-  std::unordered_map<std::string, std::size_t> counts;
-  std::vector<std::string> names;  // Each as it is first written.
-  for (const std::string& cell : cells) {
-    if (counts[class_key(cell)]++ == 0) names.push_back(cell);
-  }
-  if (2 * names.size() < cells.size() && counts[class_key(cells[0])] == 1) {
-    warn(fmt::format("{}: no other row has the class {}; if this is a header, pass --header",
-                     samples.place_of(0), in_quotes(cells[0])));
-  }
+  const std::vector<std::size_t> rows = find_spellings(cells);
+  std::vector<std::string> names(rows.size());
+  for (std::size_t c = 0; c < rows.size(); ++c) names[c] = cells[rows[c]];
   std::sort(names.begin(), names.end());
-  std::vector<double> labels(names.size());
-  std::iota(labels.begin(), labels.end(), 0);
-  const ClassFinder classes(labels, names);
+  const ClassFinder classes(names);
   for (const std::string& cell : cells) samples.y.push_back(*classes.find(cell));
+  warn_of_odd_classes(samples, rows);
   return names;
 }
 

@@ -10,13 +10,15 @@ namespace margent::cli {
 /// Finds a model's classes by how a table writes them.
 class ClassFinder {
  public:
-  explicit ClassFinder(const Model& model) : ClassFinder(model.classes(), model.class_names) {}
-  /// `names` is empty, or has one for each label.
-  ClassFinder(std::span<const double> labels, std::span<const std::string> names);
+  explicit ClassFinder(const Model& model);
+  /// The names stand for 0, 1, 2 and so on.
+  explicit ClassFinder(std::span<const std::string> names);
 
   [[nodiscard]] std::optional<double> find(const std::string& cell) const;
 
  private:
+  void enter(const std::string& name, double label);
+
   std::unordered_map<std::string, double> labels_;  ///< As each is written, and by its key.
 };
 

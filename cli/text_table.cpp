@@ -69,9 +69,9 @@ class RowSplitter {
           "write a quote twice");
     }
     throw DataError(fmt::format(
-        "the row has {} cells, and the table has {} columns; text that has the delimiter or a line "
+        "the table has {} columns, and this row has {}; text that has the delimiter or a line "
         "break must be in quotes",
-        cells.size(), first.size()));
+        first.size(), cells.size()));
   }
 
  private:

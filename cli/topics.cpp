@@ -24,6 +24,7 @@ Model fit_topics(const TopicsArguments& arguments, const ByteSource& source, Sam
                    ProgressLine(arguments.common, "finding topics").execution(), names);
   });
   samples.x = std::move(lsa.vectors);
+  note_empty_rows(arguments.common, samples);
   remember_layout(samples, lsa.model);
   lsa.model.notes[origin_note] = origin_header(samples);
   return std::move(lsa.model);

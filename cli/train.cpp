@@ -91,7 +91,6 @@ void add_text_features(const TrainArguments& arguments, const TextOptions& optio
       fit_text(samples.texts(), options, ProgressLine(arguments.common, "reading").execution());
   model.text = fit.features;
   samples.x = std::move(fit.x);
-  note_empty_rows(arguments.common, samples);
 }
 
 void add_topic_features(const TrainArguments& arguments, const TextOptions& text,
@@ -215,6 +214,7 @@ void train(const TrainArguments& arguments) {
     if (arguments.reads_text()) {
       add_class_weights(arguments, model.class_names, options);
       (arguments.lsa ? add_topic_features : add_text_features)(arguments, text, samples, model);
+      note_empty_rows(arguments.common, samples);
     }
     // A stepwise rule's answer depends on its start, which means nothing after other steps.
     if (earlier && std::get_if<StepwiseOptions>(std::get_if<LinearMethod>(&options)) != nullptr) {

@@ -2,8 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <numeric>
-
 #include "describe.hpp"
 #include "text_labels.hpp"
 
@@ -91,9 +89,7 @@ void set_named(std::optional<std::string> given, Enum& option) {
 template <class Options>
 void read_class_weights(const std::vector<std::string>& words, std::span<const std::string> names,
                         Options& options) {
-  std::vector<double> labels(names.size());
-  std::iota(labels.begin(), labels.end(), 0);
-  const ClassFinder classes(labels, names);
+  const ClassFinder classes(names);
   for (const std::string_view word : words) {
     const std::size_t equals = word.rfind('=');
     const std::string name(word.substr(0, equals));

@@ -204,7 +204,7 @@ SAME_TABLE = {
     "closing delimiters": CLEAN.replace("\n", ",\n"),
     "row numbers": saved([(row or "", *cells) for row, cells in enumerate(HEADED)]),
     "a repeated header": CLEAN.replace("late\n", "late\nmood,review\n"),
-    "mixed case": CLEAN.replace("good,T", " GOOD ,T"),
+    "mixed case": CLEAN.replace("good,T", " Good ,T"),
 }
 
 
@@ -238,6 +238,27 @@ def test_predict_finds_the_text_in_new_input(run, data, flags, lines):
     assert found.to_dict("list") == {"prediction": ["good", "bad"], "line": lines}
 
 
+def test_a_class_is_named_by_its_commonest_spelling(run):
+    write("data", ["OIL", "oil", "farm", "oil", "farm"], TEXTS[:5])
+    assert report(run, "train data -o model --text 2 --no-header")["classes"] == ["farm", "oil"]
+
+
+@pytest.mark.parametrize(
+    ("labels", "warning"),
+    [
+        (["café", "tea", "cafe\u0301"] * 4, "line 3: 'cafe\u0301' is spelled unlike 'café'"),
+        (["tea", "café", "tea."] * 4, "line 3: 'tea.' is spelled unlike 'tea' in line 1"),
+        (["kind"] + ["tea", "café"] * 4, "line 1: no other row has the class 'kind'"),
+        (TEXTS[:12], "12 rows have 12 different labels"),
+        (["C", "C++", "C#", "plan a", "plan b", "好", "坏"] * 2, None),
+    ],
+)
+def test_doubtful_labels_get_a_warning(run, labels, warning):
+    write("data", labels, TEXTS[: len(labels)])
+    said = run("train data -o model --text 2 --no-header -q").stderr
+    assert warning in said if warning else not said
+
+
 def test_what_is_left_out_or_unknown_is_reported(run):
     trained = run("train - -o model --text review", input=(CLEAN + "NA,so so\n").encode())
     assert "line 6: 'NA' is no label" in trained.stderr
@@ -262,7 +283,7 @@ def test_what_is_left_out_or_unknown_is_reported(run):
         ("topics -", "red\ncaf\udce9\n", "line 2: the text is not UTF-8"),
         ("train -", CLEAN, "--text"),
         ("train - --text body", CLEAN, "its columns are 'mood', 'review'"),
-        ("train - --text review", CLEAN + "bad,late, again\n", "line 6: the row has 3 cells"),
+        ("train - --text review", CLEAN + "bad,late, again\n", "line 6: the table has 2 columns"),
         ("train - --text review", CLEAN + 'bad,"late\n', "line 6: a quote opens"),
         ("train - --text c", "a,b,c\nx,y,red wine\n", "with --target"),
         ("train - --lsa 1", "red wine\nblue sky\n", "not a table"),
