@@ -11,4 +11,4 @@ def report(run, arguments, **options):
 
 
 def table_of(result):
-    return pd.read_csv(io.BytesIO(result.stdout), float_precision="round_trip")
+    return pd.read_csv(io.BytesIO(result.stdout))

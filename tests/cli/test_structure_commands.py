@@ -222,7 +222,7 @@ def test_a_tied_vote_goes_to_the_nearer_class(run):
 def test_asking_for_too_many_gives_the_limit(run, arguments, limit):
     write("tall", X, np.arange(40) % 2)
     write("wide", X[:3])
-    assert f"at most {limit} " in run(f"{arguments} -o model", status=1).stderr
+    assert f"at most {limit}," in run(f"{arguments} -o model", status=1).stderr
     assert not Path("model").exists()
 
 

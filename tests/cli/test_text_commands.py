@@ -51,7 +51,7 @@ def lsa(topics, **options):
     [
         ("", {}),
         ("--sublinear --stop-words stop", {"sublinear_tf": True, "stop_words": ["the", "of"]}),
-        ("--min-documents 18 --max-share 0.55", {"min_df": 18, "max_df": 0.55}),
+        ("--min-documents 12 --max-share 0.4", {"min_df": 12, "max_df": 0.4}),
     ],
 )
 def test_topics_match_scikit_learn(run, flags, options):
@@ -277,9 +277,9 @@ def test_what_is_left_out_or_unknown_is_reported(run):
         ("topics - --topics 3", "red wine\nblue sky\n", "at most 2 topics"),
         ("topics - --topics 3", "red\nsky\nred sky\nsky\n", "at most 2 topics"),
         ("train - --lsa 5", CLEAN, "at most 4 topics"),
-        ("train - --text review --model knn --neighbors 5", CLEAN, "at most 4 "),
+        ("train - --text review --model knn --neighbors 5", CLEAN, "at most 4,"),
         ("topics -", "\n \n", "there is no document"),
-        ("topics -", "a b\n?\n", "no "),
+        ("topics -", "a b\n?\n", "the documents have no words"),
         ("topics -", "red\ncaf\udce9\n", "line 2: the text is not UTF-8"),
         ("train -", CLEAN, "--text"),
         ("train - --text body", CLEAN, "its columns are 'mood', 'review'"),
