@@ -86,13 +86,16 @@ bool has_word_above_number(Lines& lines, std::size_t line, char delimiter) {
   return false;
 }
 
-/// In a table of one column, the line of the first value, or of the name just above it.
+/// In a table of one column, the line of its name or else of its first value. Only a blank line
+/// tells a title and a name from a name and a bad value.
 std::optional<std::size_t> find_lone_column(Lines& lines, std::size_t end) {
   std::optional<std::size_t> name;
+  bool is_apart = true;
   for (std::size_t line = 0; line < end; ++line) {
     const Sketch sketch = sketch_of(lines.peek(line), ',');
     if (sketch.numbers > 0) return name.value_or(line);
-    if (!is_missing(trimmed(*lines.peek(line)))) name = line;
+    if (sketch.filled > 0 && is_apart) name = line;
+    is_apart = sketch.filled == 0 || lines.peek(line)->starts_with('#');
   }
   return std::nullopt;
 }

@@ -29,17 +29,54 @@ void take_features_of(const Model& model, NumberTable& table) {
   }
 }
 
+/// Whether the last row is the sum of the others, as a spreadsheet's totals are.
+bool ends_with_totals(std::span<const double> values, std::size_t width) {
+  constexpr std::size_t fewest_rows = 5;
+  constexpr double rounding = 1e-4;
+  if (values.size() < fewest_rows * width) return false;
+  const std::span<const double> last = values.last(width);
+  for (std::size_t column = 0; column < width; ++column) {
+    double sum = 0;
+    for (std::size_t at = column; at + width < values.size(); at += width) sum += values[at];
+    if (std::abs(sum - last[column]) > rounding * std::abs(sum)) return false;
+  }
+  return std::ranges::any_of(last, [](double total) { return total != 0; });
+}
+
+/// One bad cell in a first row of numbers makes that row look like a header.
+bool mixes_words_and_numbers(std::span<const std::string> names) {
+  return std::ranges::any_of(names, looks_numeric) && !std::ranges::all_of(names, looks_numeric);
+}
+
 void read_number_table(Lines& lines, const CommonArguments& common, const TableArguments& arguments,
                        const Model* model, SampleFile& samples) {
   NumberTable table(lines, arguments, false);
-  table.choose_features({});
+  const std::size_t header_line = lines.number();
+  const Cells* cells = table.reader.next();
+  if (cells == nullptr) throw DataError("the input ends here without a sample");
+  const std::size_t last = cells->size() - 1;
+  const bool has_closing_delimiter = !table.columns.has_header() && cells->back().empty();
+  table.choose_features(has_closing_delimiter ? std::vector{last} : std::vector<std::size_t>());
   if (model != nullptr) take_features_of(*model, table);
   std::vector<double> values;
-  while (const Cells* cells = table.reader.next()) {
+  for (; cells != nullptr; cells = table.reader.next()) {
+    if (has_closing_delimiter && !cells->back().empty() && !table.is_ignored(last)) {
+      throw DataError(fmt::format("column {} has a value here, and is empty in line {}", last + 1,
+                                  samples.lines[0]));
+    }
     table.read_features(*cells, values);
     samples.lines.push_back(lines.number());
   }
-  if (samples.lines.empty()) throw DataError("the input ends here without a sample");
+  if (ends_with_totals(values, table.features.size())) {
+    warn(fmt::format("{}, line {}: this row is the sum of the others, and is read as a sample",
+                     samples.name, samples.lines.back()));
+  }
+  if (!arguments.header && mixes_words_and_numbers(table.columns.names_of(table.features))) {
+    warn(
+        fmt::format("{}, line {}: this row is read as a header, though it has numbers; pass "
+                    "--header or --no-header",
+                    samples.name, header_line));
+  }
   samples.x = Matrix::dense(std::move(values), samples.lines.size(), table.features.size());
   samples.feature_names = table.columns.names_of(table.features);
   if (model != nullptr) return;

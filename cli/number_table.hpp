@@ -1,6 +1,8 @@
 // Reads tables whose features are all numbers, and tells them from LIBSVM files.
 #pragma once
 
+#include <algorithm>
+
 #include "cells.hpp"
 #include "columns.hpp"
 #include "input.hpp"
@@ -14,6 +16,9 @@ struct NumberTable {
 
   /// Makes features of all the columns but these and the ignored ones.
   void choose_features(std::vector<std::size_t> taken);
+  [[nodiscard]] bool is_ignored(std::size_t column) const {
+    return std::ranges::count(ignored_, column) > 0;
+  }
   /// Adds the row's features to `values`.
   void read_features(const Cells& cells, std::vector<double>& values);
 

@@ -123,10 +123,9 @@ void add_results(const Model& model, std::size_t rows, const std::vector<double>
 
 void predict(const PredictArguments& arguments) {
   check_one_reads_stdin({arguments.model, arguments.common.data});
-  std::vector<std::string> inputs = files_in(arguments.common.data);
-  inputs.push_back(arguments.model);
-  check_output(arguments.output, inputs);
+  check_output(arguments.output, {arguments.model, arguments.common.data});
   const Model model = read_model(arguments.model);
+  if (model.text) check_output(arguments.output, files_in(arguments.common.data));
   if (gives_coordinates(model) && (arguments.probability || arguments.decision_values)) {
     model.refuse("gives coordinates, and no probabilities or decision values");
   }

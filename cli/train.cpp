@@ -39,9 +39,8 @@ void check_arguments(const TrainArguments& arguments) {
   check_model_output(arguments.output, arguments.common.json);
   check_one_reads_stdin(
       {arguments.common.data, arguments.weights, arguments.warm_start, stop_words});
-  std::vector<std::string> inputs = files_in(arguments.common.data);
-  inputs.insert(inputs.end(), {arguments.weights, stop_words});
-  check_output(arguments.output, inputs);
+  check_output(arguments.output, {arguments.common.data, arguments.weights, stop_words});
+  if (arguments.reads_text()) check_output(arguments.output, files_in(arguments.common.data));
 }
 
 std::optional<Model> read_earlier(const TrainArguments& arguments, const TrainOptions& options) {

@@ -144,6 +144,21 @@ def test_one_column_is_a_table(run, header):
     assert report(run, "evaluate model -", input=data) == {"rows": 4, "inertia": 1}
 
 
+def test_a_closing_delimiter_is_no_column(run):
+    assert report(run, "cluster - --clusters 1", input=b"1,2,\n3,4,\n")["centres"] == [[2, 3]]
+
+
+@pytest.mark.parametrize(
+    ("table", "warning"),
+    [
+        ("1,2\n3,4\n5,6\n7,8.5\n16,20.5\n", "line 5: this row is the sum of the others"),
+        ("1,#DIV/0!\n3,4\n5,6\n", "line 1: this row is read as a header"),
+    ],
+)
+def test_a_row_that_may_be_misread_gets_a_warning(run, table, warning):
+    assert warning in run("reduce - -q", input=table.encode()).stderr
+
+
 def test_train_keeps_its_pca_and_applies_it(run):
     rows, y = blobs(80, d=6)
     write("train", rows[:60], y[:60])
@@ -285,6 +300,8 @@ def test_a_model_says_what_it_cannot_do(run, fit, use, cause):
         ("a,b\n", "without a sample"),
         ("a,b\n1,2\n3,NA\n", "line 3: column 'b' is 'NA'"),
         ("a\nNA\n1\n", "line 2: column 'a' is 'NA'"),
+        ("a\nabout 2\n1\n", "line 2: column 'a' must be a number"),
+        ("1,2,\n3,4,5\n", "line 2: column 3 has a value here, and is empty in line 1"),
         ("a,b,kind\n1,2,cat\n", "got 'cat'; leave it out with --ignore"),
         ("a,b\n1,2\n3,4,5\n", "line 3: the row has 3 cells"),
     ],
