@@ -125,6 +125,38 @@ LINEAR_SUITES = {
     ],
 }
 
+_FASHION = Data("fashion", rows=20_000)
+_WIDE = Data("generated", rows=2_000, features=5_000)
+
+STRUCTURE_SUITES = {
+    # The headline figures.
+    "structure": [
+        Case("PCA", Data("fashion", rows=60_000), {"n_components": 50}),
+        Case("TruncatedSVD", _R8, {"n_components": 100}),
+        Case("KMeans", _FASHION, {"n_clusters": 10}),
+        Case("KMeans", Data("ijcnn1"), {"n_clusters": 100}),
+        Case("KNeighborsClassifier", _FASHION),
+        Case("KNeighborsClassifier", _std("shuttle")),
+    ],
+    # Other shapes, as a check that the speed is not particular to the cases above.
+    "structure-other": [
+        Case("PCA", Data("iris"), {"n_components": 2}, predicted_rows=1),
+        Case("PCA", _WIDE, {"n_components": 20}),
+        Case("PCA", Data("fashion", rows=10_000)),
+        Case("PCA", _MONEY, {"n_components": 50}),
+        Case("LSA", Data("r8", text=True), {"n_components": 100}),
+        Case("KMeans", Data("iris"), {"n_clusters": 3}, predicted_rows=1),
+        Case("KMeans", _R8, {"n_clusters": 8}),
+        Case("KMeans", _std("letter"), {"n_clusters": 1000}),
+        Case("KMeans", Data("generated", rows=200_000, features=2), {"n_clusters": 20}),
+        Case("KNeighborsClassifier", Data("iris"), predicted_rows=1),
+        Case("KNeighborsClassifier", _std("letter")),
+        Case("KNeighborsClassifier", Data("ijcnn1")),
+        Case("KNeighborsClassifier", _R8),
+        Case("KNeighborsClassifier", Data("fashion", rows=3_000), predicted_rows=1),
+    ],
+}
+
 #: Run by margent alone, for its peak memory.
 MEMORY_CASES = [
     Case("SVC", Data("fashion", rows=60_000), {"C": 10}),

@@ -48,12 +48,23 @@ def _libsvm_files(folder: Path, name: str, sparse: bool) -> Split:
     return Split(X, y, X_test, y_test)
 
 
+def _text_files(folder: Path, name: str) -> Split:
+    def read(part: str) -> tuple[list[str], Any]:
+        with lzma.open(folder / f"{name}.{part}.txt.xz", "rt") as file:
+            labels, documents = zip(*(line.rstrip("\n").split("\t") for line in file), strict=True)
+        return list(documents), np.array(labels)
+
+    return Split(*read("train"), *read("test"))
+
+
 def _generated(rows: int, features: int, classes: int) -> Split:
     X, y = datasets.make_classification(
         rows + rows // 4,
         features,
         n_informative=min(features // 2, 30),
+        n_redundant=min(features // 3, 2),
         n_classes=classes,
+        n_clusters_per_class=min(features // 2, 2),
         class_sep=1.5,
         random_state=0,
     )
@@ -73,6 +84,8 @@ class Data:
     #: Set the odd labels against the even.
     parity: bool = False
     tfidf: bool = False
+    #: The documents themselves, as strings.
+    text: bool = False
 
     def load(self, folder: Path, regression: bool = False) -> Split:
         if self.parity:
@@ -85,6 +98,8 @@ class Data:
         if self.name == "iris":
             X, y = datasets.load_iris(return_X_y=True)
             return Split(X, y, X, y)
+        if self.text:
+            return _text_files(folder, self.name)
         X, y, X_test, y_test = _libsvm_files(folder, self.name, self.sparse)
         if self.tfidf:
             weighting = TfidfTransformer().fit(X)
@@ -103,6 +118,7 @@ class Data:
             f"in {self.classes} classes" if self.classes > 2 else "",
             "odd against even" if self.parity else "",
             "TF-IDF" if self.tfidf else "",
+            "raw text" if self.text else "",
             "std" if self.standardised else "",
             "sparse" if self.sparse else "",
         ]

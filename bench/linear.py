@@ -7,7 +7,7 @@ from pathlib import Path
 
 import linear_peers
 from cases import Case
-from measure import Library, Result, measure
+from measure import Library, Result, measure_each
 from tables import speed, table
 
 #: The optional peers, and their modules.
@@ -23,20 +23,6 @@ _LIBRARIES = [
 ]
 
 
-def _run(case: Case, folder: Path, seconds: float) -> dict[str, Result]:
-    print(case, file=sys.stderr, flush=True)
-    results = {}
-    for library in (library for library in _LIBRARIES if find_spec(library.module)):
-        try:
-            results[library.name] = measure(library, case, folder, seconds)
-        except NotImplementedError:
-            continue
-        except FileNotFoundError as error:
-            print(f"  skipped: {error.filename} is missing; see --data", file=sys.stderr)
-            return {}
-    return results
-
-
 def _excess(result: Result | None, ours: Result) -> str:
     if result is None or result.objective is None or not ours.objective:
         return "-"
@@ -44,7 +30,7 @@ def _excess(result: Result | None, ours: Result) -> str:
 
 
 def report(cases: Sequence[Case], folder: Path, seconds: float) -> Iterator[str]:
-    rows = [(case, results) for case in cases if (results := _run(case, folder, seconds))]
+    rows = [(case, results) for case in cases if (results := measure_each(case, _LIBRARIES, folder, seconds))]
     if not rows:
         return
     names = [library.name for library in _LIBRARIES]

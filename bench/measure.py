@@ -3,13 +3,15 @@
 import importlib
 import multiprocessing
 import re
+import sys
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from sklearn.metrics import r2_score
@@ -17,6 +19,8 @@ from sklearn.metrics import r2_score
 from cases import Case
 from certificate import Certificate, certify
 from linear_objective import objective_of
+
+_Answer = TypeVar("_Answer")
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,7 @@ class Library:
     certified: bool = False
     #: The estimators that it lacks.
     lacks: tuple[str, ...] = ()
-    #: For linear models: makes one from its name, its parameters and the number of classes.
+    #: Makes an estimator from its name, its parameters and the number of classes.
     make: Callable[[str, dict[str, Any], int], Any] | None = None
 
 
@@ -48,22 +52,53 @@ class Result:
     score: float
     input_bytes: int
     peak_bytes: int
-    certificate: Certificate | None
-    reported_gap: float | None
+    certificate: Certificate | None = None
+    reported_gap: float | None = None
     #: Of a linear model, recomputed from its weights.
-    objective: float | None
+    objective: float | None = None
 
 
-def _peak_bytes() -> int:
+def peak_bytes() -> int:
     """Linux's own figure. That of `getrusage` can be inherited from the parent process."""
     found = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
     return 1024 * int(found[1]) if found else 0
 
 
+def best_times(
+    new_model: Callable[[], Any],
+    training: tuple[Any, ...],
+    method: str,
+    test: Any,
+    rows: int | None,
+    seconds: float,
+    least_fits: int = 1,
+) -> tuple[Any, float, float]:
+    """The last model, and the least times of `fit` and of `method` on the first rows of `test`."""
+    warnings.simplefilter("ignore")  # The peers often stop short. Their objectives show it.
+    asked = test[:rows] if rows else test
+    fits: list[float] = []
+    uses: list[float] = []
+    spent = 0.0
+    while len(fits) < least_fits or spent < seconds:
+        model = new_model()
+        start = time.perf_counter()
+        model.fit(*training)
+        fits.append(time.perf_counter() - start)
+        spent += fits[-1]
+        # A whole test set is predicted once by a new model, so that preparation counts. Single
+        # rows come one after another.
+        use = getattr(model, method)
+        for _ in range(20 if rows else 1):
+            start = time.perf_counter()
+            use(asked)
+            uses.append(time.perf_counter() - start)
+            spent += uses[-1]
+    return model, min(fits), min(uses)
+
+
 def _measure(library: Library, case: Case, folder: Path, seconds: float) -> Result:
     X, y, X_test, y_test = case.data.load(folder, case.regression)
     train, test = (part.astype(library.dtype, copy=False) for part in (X, X_test))
-    asked = test[: case.predicted_rows] if case.predicted_rows else test
     classes = len(np.unique(y))
 
     def new_model() -> Any:
@@ -75,31 +110,19 @@ def _measure(library: Library, case: Case, folder: Path, seconds: float) -> Resu
             model.prepare(train, y)
         return model
 
-    warnings.simplefilter("ignore")  # The peers often stop short. Their objectives show it.
-    fits: list[float] = []
-    predictions: list[float] = []
     # The first fit by skglm compiles its code.
-    while len(fits) < 1 + (library.module == "skglm") or sum(fits) + sum(predictions) < seconds:
-        model = new_model()
-        start = time.perf_counter()
-        model.fit(train, y)
-        fits.append(time.perf_counter() - start)
-        # A whole test set is predicted once by a new model, so that preparation counts. Single
-        # rows come one after another.
-        for _ in range(20 if case.predicted_rows else 1):
-            start = time.perf_counter()
-            model.predict(asked)
-            predictions.append(time.perf_counter() - start)
-
-    peak = _peak_bytes()
+    fits = 1 + (library.module == "skglm")
+    timed = best_times(new_model, (train, y), "predict", test, case.predicted_rows, seconds, fits)
+    model, fit_seconds, predict_seconds = timed
+    peak = peak_bytes()
     predicted = np.ravel(model.predict(test))
     if case.estimator == "OneClassSVM":
         score = (predicted > 0).mean()
     else:
         score = r2_score(y_test, predicted) if case.regression else (predicted == y_test).mean()
     return Result(
-        min(fits),
-        min(predictions),
+        fit_seconds,
+        predict_seconds,
         score,
         X.data.nbytes + X_test.data.nbytes,
         peak,
@@ -109,7 +132,36 @@ def _measure(library: Library, case: Case, folder: Path, seconds: float) -> Resu
     )
 
 
+def in_own_process(function: Callable[..., _Answer], *arguments: Any) -> _Answer:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
 def measure(library: Library, case: Case, folder: Path, seconds: float) -> Result:
     """The best of as many runs as start within `seconds`, and at least one."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(_measure, library, case, folder, seconds).result()
+    return in_own_process(_measure, library, case, folder, seconds)
+
+
+def each_result(
+    case: Case, libraries: Sequence[Library], run: Callable[[Library], Result]
+) -> dict[str, Result]:
+    """Of the libraries that are installed and can fit the case. Nothing if its data is missing."""
+    print(case, file=sys.stderr, flush=True)
+    results = {}
+    for library in libraries:
+        if case.estimator in library.lacks or not find_spec(library.module.partition(".")[0]):
+            continue
+        try:
+            results[library.name] = run(library)
+        except NotImplementedError:
+            continue
+        except FileNotFoundError as error:
+            print(f"  skipped: {error.filename} is missing; see --data", file=sys.stderr)
+            return {}
+    return results
+
+
+def measure_each(
+    case: Case, libraries: Sequence[Library], folder: Path, seconds: float
+) -> dict[str, Result]:
+    return each_result(case, libraries, lambda library: measure(library, case, folder, seconds))

@@ -16,9 +16,10 @@ import nist
 import stream_data
 import stream_drift
 import stream_svm
+import structure
 import tables
-from cases import LINEAR_SUITES, MEMORY_CASES, SUITES, Case
-from measure import MARGENT, ONEDAL, SKLEARN, Library, Result, measure
+from cases import LINEAR_SUITES, MEMORY_CASES, STRUCTURE_SUITES, SUITES
+from measure import MARGENT, ONEDAL, SKLEARN, Library, measure_each
 
 #: Each gives its own tables.
 STREAM_SUITES = {
@@ -27,7 +28,7 @@ STREAM_SUITES = {
     "budgets": stream_svm.budgets,
     "drift": stream_drift.report,
 }
-ALL_SUITES = [*SUITES, *LINEAR_SUITES, "nist", "memory", *STREAM_SUITES, *commands.SUITES]
+ALL_SUITES = [*SUITES, *LINEAR_SUITES, *STRUCTURE_SUITES, "nist", "memory", *STREAM_SUITES, *commands.SUITES]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -51,24 +52,12 @@ def parse_arguments() -> argparse.Namespace:
 def describe_machine(with_onedal: bool) -> str:
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     packages = ["margent", "scikit-learn", "river"] + ["scikit-learn-intelex"] * with_onedal
-    packages += [package for package, module in linear.PACKAGES.items() if find_spec(module)]
+    optional = linear.PACKAGES | structure.PACKAGES
+    packages += [package for package, module in optional.items() if find_spec(module)]
     return (
         f"{processor[1] if processor else 'A processor'} with {margent.instruction_sets()[0]}, "
         f"{margent.default_threads()} cores; " + ", ".join(f"{p} {version(p)}" for p in packages)
     )
-
-
-def run_case(
-    case: Case, libraries: list[Library], folder: Path, seconds: float
-) -> dict[str, Result]:
-    """Returns nothing if the case's data is not there."""
-    print(case, file=sys.stderr, flush=True)
-    able = [library for library in libraries if case.estimator not in library.lacks]
-    try:
-        return {library.name: measure(library, case, folder, seconds) for library in able}
-    except FileNotFoundError as error:
-        print(f"  skipped: {error.filename} is missing; see --data", file=sys.stderr)
-        return {}
 
 
 def run_fits(suite: str, libraries: list[Library], arguments: argparse.Namespace) -> Iterator[str]:
@@ -79,7 +68,7 @@ def run_fits(suite: str, libraries: list[Library], arguments: argparse.Namespace
         (case, results)
         for case in (MEMORY_CASES if alone else SUITES[suite])
         if arguments.match in str(case)
-        and (results := run_case(case, runners, arguments.data, seconds))
+        and (results := measure_each(case, runners, arguments.data, seconds))
     ]
     if rows and alone:
         yield tables.memory([(case, results[MARGENT.name]) for case, results in rows])
@@ -101,9 +90,10 @@ def main() -> None:
             found = list(commands.report(suite, arguments.data, arguments.match, arguments.seconds))
         elif suite == "nist":
             found = list(nist.report(arguments.data))
-        elif suite in LINEAR_SUITES:
-            cases = [case for case in LINEAR_SUITES[suite] if arguments.match in str(case)]
-            found = list(linear.report(cases, arguments.data, arguments.seconds))
+        elif listed := (LINEAR_SUITES | STRUCTURE_SUITES).get(suite):
+            cases = [case for case in listed if arguments.match in str(case)]
+            report = linear.report if suite in LINEAR_SUITES else structure.report
+            found = list(report(cases, arguments.data, arguments.seconds))
         else:
             found = list(run_fits(suite, libraries, arguments))
         if found:

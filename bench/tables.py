@@ -19,30 +19,35 @@ def _milliseconds(seconds: float) -> str:
     return f"{seconds * 1e3:,.0f}" if seconds >= 0.1 else f"{seconds * 1e3:.3g}"
 
 
-def _ratios(results: Mapping[str, Result]) -> tuple[float, float]:
+def _ratios(case: Case, results: Mapping[str, Result]) -> tuple[float, float]:
     """Against the fastest peer at fitting, and the fastest at predicting."""
     ours = results[MARGENT.name]
     peers = [result for name, result in results.items() if name != MARGENT.name]
+    if case.estimator.startswith("KNeighbors") and not case.predicted_rows:
+        # Each library splits the work in its own way between the index and the search.
+        both = min(peer.fit_seconds + peer.predict_seconds for peer in peers)
+        ratio = both / (ours.fit_seconds + ours.predict_seconds)
+        return ratio, ratio
     return (
         min(peer.fit_seconds for peer in peers) / ours.fit_seconds,
         min(peer.predict_seconds for peer in peers) / ours.predict_seconds,
     )
 
 
-def speed(rows: Sequence[Row], names: Sequence[str]) -> str:
+def speed(rows: Sequence[Row], names: Sequence[str], use: str = "predict") -> str:
     def times(result: Result | None) -> str:
         if result is None:
             return "-"
         return f"{_milliseconds(result.fit_seconds)} / {_milliseconds(result.predict_seconds)}"
 
-    ratios = [_ratios(results) for _, results in rows]
+    ratios = [_ratios(*row) for row in rows]
     lines = [
         [str(case), *(times(results.get(name)) for name in names), *(f"{r:.1f}×" for r in pair)]
         for (case, results), pair in zip(rows, ratios, strict=True)
     ]
     means = [f"**{geometric_mean(column):.1f}×**" for column in zip(*ratios, strict=True)]
     lines.append(["Geometric mean", *[""] * len(names), *means])
-    return table(["Fit / predict, in ms", *names, "Fit", "Predict"], lines)
+    return table([f"Fit / {use}, in ms", *names, "Fit", use.capitalize()], lines)
 
 
 def accuracy(rows: Sequence[Row]) -> str:
