@@ -1,8 +1,6 @@
 """Runs the linear cases beside every peer that can fit them, and lays out the results."""
 
-import sys
 from collections.abc import Iterator, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 
 import linear_peers
@@ -30,7 +28,11 @@ def _excess(result: Result | None, ours: Result) -> str:
 
 
 def report(cases: Sequence[Case], folder: Path, seconds: float) -> Iterator[str]:
-    rows = [(case, results) for case in cases if (results := measure_each(case, _LIBRARIES, folder, seconds))]
+    rows = [
+        (case, results)
+        for case in cases
+        if (results := measure_each(case, _LIBRARIES, folder, seconds))
+    ]
     if not rows:
         return
     names = [library.name for library in _LIBRARIES]

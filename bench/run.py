@@ -2,7 +2,6 @@
 
 import argparse
 import re
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from importlib.metadata import version
@@ -28,7 +27,15 @@ STREAM_SUITES = {
     "budgets": stream_svm.budgets,
     "drift": stream_drift.report,
 }
-ALL_SUITES = [*SUITES, *LINEAR_SUITES, *STRUCTURE_SUITES, "nist", "memory", *STREAM_SUITES, *commands.SUITES]
+ALL_SUITES = [
+    *SUITES,
+    *LINEAR_SUITES,
+    *STRUCTURE_SUITES,
+    "nist",
+    "memory",
+    *STREAM_SUITES,
+    *commands.SUITES,
+]
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -1,12 +1,14 @@
-"""Fast, exact SVMs, linear models and online learners, as scikit-learn estimators."""
+"""Fast, exact SVMs, linear and online models, PCA, k-means and neighbours, for scikit-learn."""
 
-from . import _native, linear_model, svm
+from . import _native, cluster, decomposition, linear_model, neighbors, svm
 from ._loading import load
 from ._minimize import Minimum, minimize
 from ._native import default_threads, instruction_sets
 from ._polynomial import PolynomialFeatures
 from ._prequential import PrequentialResult, prequential
 from ._separable import Separability, separable
+from .cluster import KMeans
+from .decomposition import LSA, PCA, TruncatedSVD
 from .linear_model import (
     LMS,
     PLA,
@@ -21,6 +23,7 @@ from .linear_model import (
     SingleLayerClassifier,
     regularization_path,
 )
+from .neighbors import KNeighborsClassifier, KNeighborsRegressor
 from .online import AdaptiveSVC, OnlineKNN, OnlineSVC, OnlineSVR
 from .svm import SVC, SVR, LinearSVC, LinearSVR, NuSVC, NuSVR, OneClassSVM, l1_min_c
 
@@ -28,12 +31,17 @@ __version__: str = _native.version()
 
 __all__ = [
     "LMS",
+    "LSA",
+    "PCA",
     "PLA",
     "SVC",
     "SVR",
     "AdaptiveSVC",
     "BestSubset",
     "ElasticNet",
+    "KMeans",
+    "KNeighborsClassifier",
+    "KNeighborsRegressor",
     "Lasso",
     "LinearRegression",
     "LinearSVC",
@@ -53,12 +61,16 @@ __all__ = [
     "Ridge",
     "Separability",
     "SingleLayerClassifier",
+    "TruncatedSVD",
+    "cluster",
+    "decomposition",
     "default_threads",
     "instruction_sets",
     "l1_min_c",
     "linear_model",
     "load",
     "minimize",
+    "neighbors",
     "prequential",
     "regularization_path",
     "separable",

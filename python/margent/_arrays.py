@@ -55,6 +55,14 @@ def as_column(y: Any, estimator: object) -> NDArray[Any]:
     return column
 
 
+def as_targets(y: Any, estimator: object, several: bool = True) -> Floats:
+    """A regression's targets. Those of a table come as its rows."""
+    if y is not None and several and np.asarray(y).ndim == 2:
+        table = check_array(y, dtype=np.float64, ensure_all_finite=False, input_name="y")
+        return np.ascontiguousarray(table.T)
+    return np.ascontiguousarray(as_column(y, estimator), dtype=np.float64)
+
+
 def as_weights(sample_weight: Any, rows: int) -> Floats | None:
     if sample_weight is None:
         return None

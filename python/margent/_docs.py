@@ -103,6 +103,38 @@ _STEPWISE_PARAMETERS = _LINEAR_PARAMETERS | {
     "normalized": "Divide each step by ‖(x, 1)‖².",
 }
 
+_STRUCTURE_PARAMETERS = _PARAMETERS | {
+    "n_components": "How many components to keep; or a share of the variance, between 0 and 1, "
+    "that they must exceed; or 'mle' for the likeliest number by Minka's rule. None keeps all.",
+    "whiten": "Give each output variance 1.",
+    "svd_solver": "A hint, as all give the same components. 'full' and 'covariance_eigh' ask for "
+    "the direct route, 'arpack' and 'randomized' for Lanczos, and 'auto' for the quicker.",
+    "tol": "Lanczos stops when each |XᵀXv - σ²v| is below this times σ². 0 means 1e-10.",
+    "random_state": "Starts Lanczos, which changes the result only within `tol`. None is the same "
+    "as 0.",
+    "min_df": "A term is in at least this many documents or, for a float, this share of them.",
+    "max_df": "A term is in at most this many documents or, for a float, this share of them.",
+    "max_features": "Keep only this many of the most frequent terms.",
+    "sublinear_tf": "Count a term that occurs n times in a document as 1 + ln n.",
+    "stop_words": "Words to leave out, or 'english' for scikit-learn's list.",
+    "searchable": "Keep the training documents' vectors, which `search` needs.",
+    "n_clusters": "How many centres.",
+    "init": "'k-means++', 'random', an array of the first centres, or a function of "
+    "(X, n_clusters, random_state) that returns one.",
+    "n_init": "The best of this many runs is kept. 'auto' is 10 for 'random' or a function, and "
+    "otherwise 1.",
+    "max_iter": "The most steps in a run.",
+    "n_neighbors": "How many of the nearest samples vote.",
+    "weights": "'uniform'; 'distance', for votes of 1 / distance; or a function from an array of "
+    "distances to their votes.",
+    "metric": "'minkowski', 'euclidean', 'manhattan', 'chebyshev' or 'cosine', or another of "
+    "scikit-learn's names for those.",
+    "p": "The power of the 'minkowski' distance, from 1 to infinity.",
+    "metric_params": "It may hold only 'p'.",
+    **dict.fromkeys(("algorithm", "leaf_size", "copy", "copy_x", "n_iter"), _HINT),
+    **dict.fromkeys(("iterated_power", "n_oversamples", "power_iteration_normalizer"), _HINT),
+}
+
 
 def _document(estimator: _Class, texts: dict[str, str]) -> _Class:
     lines = [estimator.__doc__ or "", "", "Parameters", "----------"]
@@ -131,3 +163,4 @@ documented = _Documenter(_PARAMETERS)
 documented_online = _Documenter(_ONLINE_PARAMETERS)
 documented_linear = _Documenter(_LINEAR_PARAMETERS)
 documented_stepwise = _Documenter(_STEPWISE_PARAMETERS)
+documented_structure = _Documenter(_STRUCTURE_PARAMETERS)

@@ -9,6 +9,7 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
 from sklearn.base import is_classifier
+from sklearn.decomposition import PCA, TruncatedSVD
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import Perceptron
 from sklearn.pipeline import Pipeline, make_pipeline
@@ -17,6 +18,7 @@ from sklearn.svm import SVC
 
 from . import _native
 from ._arrays import Floats, Samples, as_dense
+from ._components import components_of, mean_of, noise_variance_of, variance_shares_of
 from ._parameters import kernel_parameters
 
 
@@ -50,13 +52,47 @@ def products(parameters: Mapping[str, Any], features: int) -> Any:
     return PolynomialFeatures(**parameters).fit(scipy.sparse.csr_matrix((1, features)))
 
 
-def transformer_for(step: _native.Scaling | _native.Polynomial, rows: int) -> Any:
+def scaling_vectors(step: _native.Scaling) -> tuple[Floats, Floats]:
+    """The shift and the divisor of every feature."""
+    shifts, divisors = np.zeros(step.columns), np.ones(step.columns)
+    shifts[step.features], divisors[step.features] = step.shifts, step.divisors
+    return shifts, divisors
+
+
+def reducer(pca: _native.Pca, parameters: Mapping[str, Any]) -> Any:
+    """A `PCA` or a `TruncatedSVD`, and then a scaler if that would not whiten in the same way."""
+    parts, gains = pca.parts, pca.gains
+    fitted: dict[str, Any] = {
+        "components_": components_of(parts),
+        "singular_values_": parts.singular_values,
+        "explained_variance_": parts.variances,
+        "explained_variance_ratio_": variance_shares_of(parts),
+        "n_features_in_": parts.features,
+    }
+    whitens = False
+    if parts.options.centre:
+        deviations = np.maximum(np.sqrt(parts.variances), np.finfo(float).eps)
+        whitens = parts.options.whiten and np.allclose(gains * deviations, 1, rtol=1e-12, atol=0)
+        fitted |= {
+            "mean_": mean_of(parts),
+            "noise_variance_": noise_variance_of(parts),
+            "n_components_": pca.components,
+            "n_samples_": parts.training_rows,
+        }
+    kind = PCA if parts.options.centre else TruncatedSVD
+    stage = counterpart(kind, {**parameters, "whiten": whitens}, **fitted)
+    if whitens or not parts.options.whiten:
+        return stage
+    return make_pipeline(stage, scaler(np.zeros(len(gains)), 1 / gains, parts.training_rows))
+
+
+def transformer_for(step: "_native.Step", rows: int) -> Any:
     if isinstance(step, _native.Polynomial):
         flags = {"interaction_only": step.interactions_only, "include_bias": step.constant}
         return products({"degree": step.degree} | flags, step.columns)
-    shifts, divisors = np.zeros(step.columns), np.ones(step.columns)
-    shifts[step.features], divisors[step.features] = step.shifts, step.divisors
-    return scaler(shifts, divisors, rows)
+    if isinstance(step, _native.Pca):
+        return reducer(step, {"n_components": step.components})
+    return scaler(*scaling_vectors(step), rows)
 
 
 def chain(source: object, stages: Sequence[Any]) -> Any:

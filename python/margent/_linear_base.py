@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import ClassifierMixin, RegressorMixin
-from sklearn.utils import check_array
 
 from . import _native
-from ._arrays import Floats, Samples, as_column, as_dense, as_samples, as_weights
+from ._arrays import Floats, Samples, as_column, as_dense, as_samples, as_targets, as_weights
 from ._classes import class_weight_of, encode_labels, set_class_weights
 from ._coefficients import Coefficients, SparseCoefficients
 from ._export import attributes_of, counterpart
@@ -152,14 +151,8 @@ class BaseLinear(Coefficients):
         )
 
     def _note(self) -> dict[str, Any]:
-        plain = (str, int, float, np.generic, type(None))
-        parameters = {
-            name: np.asarray(value).item()
-            for name, value in self.get_params().items()
-            if isinstance(value, plain) and name not in ("n_jobs", "verbose")
-        }
         shapes = {"flat": self._flat_output, "intercept_axis": self._intercept_has_axis}
-        return {"parameters": parameters} | shapes
+        return super()._note() | shapes
 
 
 class Convex(BaseLinear):
@@ -213,10 +206,7 @@ class LinearRegressor(RegressorMixin, BaseLinear):
         return tags
 
     def _targets(self, y: Any, options: Any) -> Targets:
-        if y is not None and self._name != "linear-svr" and np.asarray(y).ndim == 2:
-            table = check_array(y, dtype=np.float64, ensure_all_finite=False, input_name="y")
-            return Targets(np.ascontiguousarray(table.T))
-        return Targets(np.ascontiguousarray(as_column(y, self), dtype=np.float64))
+        return Targets(as_targets(y, self, several=self._name != "linear-svr"))
 
     def _accept(self, model: _native.Model, X: Samples, targets: Targets) -> None:
         super()._accept(model, X, targets)

@@ -17,6 +17,7 @@ from sklearn.utils.validation import validate_data
 
 from . import _native
 from ._arrays import Floats, Samples, as_samples, is_readable
+from ._documents import as_documents
 from ._export import chain, transformer_for
 from ._parameters import Estimator, threads_for
 
@@ -46,6 +47,8 @@ class _ProgressPrinter:
 
 class ModelEstimator(Estimator):
     _model: _native.Model
+    #: Whether its input is documents.
+    _reads_text = False
     n_jobs: int | None
 
     def __sklearn_tags__(self) -> Any:
@@ -71,7 +74,7 @@ class ModelEstimator(Estimator):
         return self._fitted.summary.reason
 
     @property
-    def steps_(self) -> list[_native.Scaling | _native.Polynomial]:
+    def steps_(self) -> list[_native.Step]:
         """The preparation steps of a loaded model. The other attributes describe their output."""
         return self._fitted.steps
 
@@ -81,15 +84,19 @@ class ModelEstimator(Estimator):
             raise ValueError(f"verbose must be True, False or an integer, got {verbose!r}")
         return _ProgressPrinter() if verbose else None
 
+    def _hold(self, model: _native.Model) -> None:
+        """Takes a model that was fitted or loaded."""
+        self._model, self._reads_text = model, model.text is not None
+
     def _accept(self, model: _native.Model, X: Samples, targets: Targets) -> None:
         """Becomes fitted, with a model of X."""
         if is_readable(X):
             self.n_features_in_ = X.shape[1]
             self.__dict__.pop("feature_names_in_", None)
-        else:
+        elif model.text is None:
             validate_data(self, X, skip_check_array=True)
         model.class_names = list(targets.names)
-        self._model = model
+        self._hold(model)
         if targets.classes is not None:
             self.classes_ = targets.classes
 
@@ -113,6 +120,8 @@ class ModelEstimator(Estimator):
 
     def _samples(self, X: Samples) -> Samples:
         """X as the model takes it, if it has the features of the fit."""
+        if self._reads_text and (text := self._model.text) is not None:
+            return text.apply(as_documents(X), threads_for(self.n_jobs))
         samples = as_samples(X, self)
         plain = samples is X and (is_readable(X) or scipy.sparse.issparse(X))
         if not plain or X.shape[1] != self.n_features_in_ or "feature_names_in_" in vars(self):
@@ -136,20 +145,32 @@ class ModelEstimator(Estimator):
         A loaded model with `steps_` becomes a `Pipeline`.
         """
         model = self._fitted
-        rows = (model.linear or model.parts).training_rows
-        steps = [transformer_for(step, rows) for step in model.steps]
+        if self._reads_text:
+            cause = "nothing in scikit-learn splits text into the same terms"
+            raise ValueError(f"a model that reads documents cannot be exported: {cause}")
+        steps = [transformer_for(step, model.training_rows) for step in self.steps_]
         return chain(self, [*steps, self._exported()])
 
     def _note(self) -> dict[str, Any]:
         """What `load` needs beside the model, such as the parameters that its options lack."""
-        raise NotImplementedError
+        plain = (str, int, float, np.generic, type(None))
+        parameters = {
+            name: np.asarray(value).item()
+            for name, value in self.get_params().items()
+            if isinstance(value, plain) and name not in ("n_jobs", "verbose")
+        }
+        return {"parameters": parameters}
+
+    def _to_save(self) -> _native.Model:
+        """A copy of the model, which `save` may add to."""
+        return self._fitted.copy()
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a model file that `margent.load`, the command line and C++ all read.
 
         The file is replaced in one step, so a failure leaves the old one whole.
         """
-        model = self._fitted.copy()
+        model = self._to_save()
         note = self._note()
         if "classes_" in vars(self):
             classes = np.asarray(self.classes_)
@@ -158,14 +179,16 @@ class ModelEstimator(Estimator):
             plain = classes.tolist() == model.classes
             model.class_names = [] if plain else classes.astype(str).tolist()
         model.notes = {**model.notes, "python": json.dumps(note)}
-        model.feature_names = list(vars(self).get("feature_names_in_", []))
+        if not self._reads_text:
+            model.feature_names = list(vars(self).get("feature_names_in_", []))
         model.save(path)
 
     def _adopt(self, model: _native.Model, note: dict[str, Any]) -> None:
         """Becomes the fitted estimator that was saved as `model`."""
-        self._model = model
-        self.n_features_in_ = model.features
-        if model.feature_names:
+        self._hold(model)
+        if not self._reads_text:
+            self.n_features_in_ = model.features
+        if model.feature_names and not self._reads_text:
             self.feature_names_in_ = np.array(model.feature_names, dtype=object)
         if model.classes:
             labels = np.array(model.class_names or model.classes)

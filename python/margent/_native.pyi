@@ -155,14 +155,119 @@ class Minimum:
     summary: FitSummary
     trace: list[Iterate]
 
+class PcaOptions:
+    components: int | None
+    variance_share: float | None
+    likeliest: bool
+    centre: bool
+    whiten: bool
+    solver: str
+    tol: float
+    seed: int
+
+class PcaParts:
+    options: PcaOptions
+    features: int
+    training_rows: int
+    used: NDArray[np.uint32]
+    mean: _Floats
+    axes: _Matrix
+    singular_values: _Floats
+    variances: _Floats
+    total_variance: float
+
+class Pca:
+    parts: PcaParts
+    components: int
+    gains: _Floats
+    def restore(self, z: Any, threads: int, /) -> _Floats: ...
+
+class KMeansOptions:
+    clusters: int
+    seeding: str
+    restarts: int | None
+    max_iterations: int
+    tol: float
+    seed: int
+
+class KMeansParts:
+    options: KMeansOptions
+    features: int
+    centres: _Matrix
+    sizes: _Floats
+
+class NeighborsOptions:
+    task: str
+    neighbors: int
+    by_distance: bool
+    metric: str
+    p: float
+    route: str
+
+class NeighborsParts:
+    options: NeighborsOptions
+    training_rows: int
+    samples: _Matrix
+    y: _Floats
+
+class Nearest:
+    rows: NDArray[np.int64]
+    distances: _Floats
+    def votes_by_distance(self) -> _Floats: ...
+
+class Rows:
+    shape: tuple[int, int]
+    arrays: _Matrix
+
+class TextOptions:
+    min_documents: int
+    max_share: float
+    max_terms: int | None
+    sublinear: bool
+    stop_words: list[str]
+
+class TextParts:
+    options: TextOptions
+    terms: list[str]
+    idf: _Floats
+
+class TextFeatures:
+    parts: TextParts
+    def apply(self, documents: tuple[Any, ...], threads: int, /) -> Rows: ...
+
+class LsaOptions:
+    topics: int | None
+    text: TextOptions
+    searchable: bool
+    tol: float
+    seed: int
+
+class TopicWord:
+    word: str
+    weight: float
+
+class Match:
+    document: int
+    similarity: float
+
+# Only for annotations: the module itself has no such name.
+Step: TypeAlias = Scaling | Polynomial | Pca
+
 class Model:
     parts: SvmParts
+    svm: SvmParts | None
     linear: LinearParts | None
+    kmeans: KMeansParts | None
+    neighbors: NeighborsParts | None
+    text: TextFeatures | None
+    kind: str
+    training_rows: int
+    row_names: list[str]
     features: int
     classes: list[float]
     summary: FitSummary
     warning: str | None
-    steps: list[Scaling | Polynomial]
+    steps: list[Step]
     linear_weights: _Matrix
     class_names: list[str]
     feature_names: list[str]
@@ -298,3 +403,30 @@ def minimize(
     start: _Floats,
     options: MinimizeOptions,
 ) -> Minimum: ...
+def fit_pca(x: Any, options: PcaOptions, threads: int, /) -> Model: ...
+def reduce(model: Model, x: Any, threads: int, /) -> _Floats: ...
+def before_last_step(model: Model, x: Any, threads: int, /) -> _Matrix: ...
+def fit_kmeans(
+    x: Any,
+    options: KMeansOptions,
+    weights: _Floats | None,
+    start: _Floats | None,
+    threads: int,
+    watcher: Callable[[Progress], None] | None,
+) -> tuple[Model, NDArray[np.int32]]: ...
+def assign(model: Model, x: Any, threads: int, /) -> NDArray[np.int32]: ...
+def distances_to_centres(model: Model, x: Any, threads: int, /) -> _Floats: ...
+def inertia(model: Model, x: Any, weights: _Floats | None, threads: int) -> float: ...
+def fit_neighbors(
+    x: Any, answers: Answers, options: NeighborsOptions, threads: int, /
+) -> Model: ...
+def nearest(model: Model, x: Any, count: int, threads: int) -> Nearest: ...
+def vote(model: Model, found: Nearest, votes: _Floats | None, shares: bool) -> _Floats: ...
+def with_voting(model: Model, neighbors: int, by_distance: bool, /) -> Model: ...
+def fit_lsa(
+    documents: tuple[Any, ...], options: LsaOptions, threads: int, /
+) -> tuple[Model, _Floats]: ...
+def top_words(model: Model, count: int, /) -> list[list[TopicWord]]: ...
+def search_documents(
+    model: Model, queries: tuple[Any, ...], count: int, threads: int, /
+) -> list[list[Match]]: ...

@@ -51,6 +51,13 @@ def integer(name: str, value: Any, lowest: int, highest: int) -> int:
     return int(value)
 
 
+def count(name: str, value: Any, lowest: int = 1) -> int:
+    """The library says how many of a thing the data allows."""
+    if not isinstance(value, Integral) or int(value) < lowest:
+        raise ValueError(f"{name} must be an integer of at least {lowest}, got {value!r}")
+    return min(int(value), 2**63 - 1)
+
+
 def threads_for(n_jobs: Any) -> int:
     """The library's thread count, in which 0 means every core."""
     if n_jobs is None:

@@ -20,6 +20,10 @@ Variant typed(const Array& array) {
 }  // namespace
 
 Samples::Samples(nb::handle x) {
+  if (nb::isinstance<Matrix>(x)) {
+    own_ = nb::inst_ptr<Matrix>(x);
+    return;
+  }
   if (nb::try_cast(x, values_, false)) {
     if (values_.ndim() != 2) throw nb::value_error("X must have two dimensions");
     rows_ = values_.shape(0);
@@ -42,6 +46,7 @@ Samples::Samples(nb::handle x) {
 }
 
 MatrixView Samples::view() const {
+  if (own_ != nullptr) return own_->view();
   const auto values = typed<MatrixView::Reals>(values_);
   if (!row_starts_.is_valid()) {
     return MatrixView::strided(values, rows_, columns_, values_.stride(0), values_.stride(1));

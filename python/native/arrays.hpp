@@ -9,12 +9,14 @@
 #include <vector>
 
 #include "margent/matrix.hpp"
+#include "margent/training_data.hpp"
 
 namespace margent::python {
 
 namespace nb = nanobind;
 
-/// A view of a two-dimensional array or a SciPy CSR matrix. It keeps the arrays alive.
+/// A view of a two-dimensional array, a SciPy CSR matrix or the `Rows` that the library made of
+/// documents. It keeps the arrays alive, and the caller keeps the `Rows`.
 class Samples {
  public:
   explicit Samples(nb::handle x);
@@ -27,6 +29,7 @@ class Samples {
   Array values_;
   Array indices_;
   Array row_starts_;
+  const Matrix* own_ = nullptr;
   std::size_t rows_ = 0;
   std::size_t columns_ = 0;
 };
@@ -36,6 +39,17 @@ using Vector = nb::ndarray<const double, nb::ndim<1>, nb::c_contig, nb::device::
 inline std::span<const double> span_of(const Vector& vector) {
   return vector.is_valid() ? std::span(vector.data(), vector.size()) : std::span<const double>();
 }
+
+/// What a fit learns from, beside X.
+struct Answers {
+  Vector y;
+  Vector weights;
+  std::size_t targets;
+
+  [[nodiscard]] TrainingData with(const MatrixView& x) const {
+    return {x, span_of(y), span_of(weights), {}, targets};
+  }
+};
 
 /// A flat array that takes over the values.
 template <class T>
@@ -59,5 +73,15 @@ nb::tuple borrow_matrix(const Matrix& matrix, nb::handle owner);
 
 /// The same, with arrays that take over the matrix.
 nb::tuple to_arrays(Matrix matrix);
+
+/// A member of a bound object, which is a matrix or a list of numbers, in place.
+template <auto member, class Owner>
+auto borrowed(const Owner& owner) {
+  if constexpr (std::is_same_v<decltype(member), Matrix Owner::*>) {
+    return borrow_matrix(owner.*member, nb::find(owner));
+  } else {
+    return borrow(owner.*member, nb::find(owner));
+  }
+}
 
 }  // namespace margent::python

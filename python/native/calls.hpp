@@ -3,6 +3,7 @@
 
 #include "arrays.hpp"
 #include "margent/execution.hpp"
+#include "margent/model.hpp"
 
 namespace margent::python {
 
@@ -23,6 +24,16 @@ auto with_samples(nb::handle x, std::size_t threads, nb::handle watcher, Call ca
   const Execution execution = execution_for(threads, watcher);
   const nb::gil_scoped_release released;
   return call(samples.view(), execution);
+}
+
+/// The same, with a view of x after the model's steps.
+template <class Call>
+auto with_prepared(const Model& model, nb::handle x, std::size_t threads, Call call) {
+  return with_samples(x, threads, nb::none(),
+                      [&](const MatrixView& view, const Execution& execution) {
+                        const std::optional<Matrix> prepared = model.prepare(view, execution);
+                        return call(prepared ? prepared->view() : view, execution);
+                      });
 }
 
 }  // namespace margent::python

@@ -17,17 +17,6 @@ namespace {
 
 using namespace nb::literals;
 
-/// What a fit learns from, beside X.
-struct Answers {
-  Vector y;
-  Vector weights;
-  std::size_t targets;
-
-  [[nodiscard]] TrainingData with(const MatrixView& x) const {
-    return {x, span_of(y), span_of(weights), {}, targets};
-  }
-};
-
 template <class Options>
 void bind_fields(nb::module_& module, const char* name) {
   nb::class_<Options> options(module, name);
@@ -40,15 +29,6 @@ void bind_fields(nb::module_& module, const char* name) {
       options.def_rw(field, member, nb::for_setter(nb::arg("value").none()));
     }
   });
-}
-
-template <auto member, class Owner>
-auto borrowed(const Owner& owner) {
-  if constexpr (std::is_same_v<decltype(member), Matrix Owner::*>) {
-    return borrow_matrix(owner.*member, nb::find(owner));
-  } else {
-    return borrow(owner.*member, nb::find(owner));
-  }
 }
 
 void bind_linear_results(nb::module_& module) {
@@ -114,7 +94,7 @@ void bind_linear_fits(nb::module_& module) {
         return with_samples(
             x, threads, nb::none(), [&](const MatrixView& view, const Execution& execution) {
               Model model = earlier != nullptr ? *earlier : Model();
-              const std::optional<Matrix> prepared = model.prepare(view);
+              const std::optional<Matrix> prepared = model.prepare(view, execution);
               model.linear =
                   continue_linear(model.linear, answers.with(prepared ? prepared->view() : view),
                                   options, span_of(classes), execution);
@@ -152,10 +132,9 @@ void bind_linear_fits(nb::module_& module) {
 
 void bind_linear_uses(nb::module_& module) {
   module.def("classify", [](const Model& model, nb::handle x, std::size_t threads) {
-    return to_array(with_samples(
-        x, threads, nb::none(), [&](const MatrixView& view, const Execution& execution) {
-          const std::optional<Matrix> prepared = model.prepare(view);
-          return model.linear.classify(prepared ? prepared->view() : view, execution);
+    return to_array(
+        with_prepared(model, x, threads, [&](const MatrixView& view, const Execution& execution) {
+          return model.linear.classify(view, execution);
         }));
   });
   module.def("certified_radii", [](const Model& model, nb::handle x, std::size_t threads) {

@@ -13,6 +13,7 @@
 #include "linear.hpp"
 #include "margent/margent.hpp"
 #include "online.hpp"
+#include "structure.hpp"
 
 namespace margent::python {
 namespace {
@@ -34,6 +35,22 @@ auto apply(const Model& model, nb::handle x, std::size_t threads) {
       with_samples(x, threads, nb::none(), [&](const MatrixView& view, const Execution& execution) {
         return (model.*method)(view, execution);
       }));
+}
+
+/// Calls `use` with the parts of the learner or, if there is none, of the PCA that ends the steps.
+template <class Use>
+auto with_parts(const Model& model, Use use) {
+  const Pca* pca = model.steps.empty() ? nullptr : std::get_if<Pca>(&model.steps.back());
+  const bool only_searches =
+      model.neighbors && model.neighbors.parts().options.task == NeighborsTask::search;
+  if (pca != nullptr && (!model.has_learner() || only_searches)) return use(pca->parts());
+  return model.visit([&](const auto& learner) { return use(learner.parts()); });
+}
+
+/// The parts of one kind of learner, or None if the model has another.
+template <auto member>
+auto parts_of(const Model& model) {
+  return model.*member ? &(model.*member).parts() : nullptr;
 }
 
 void bind_options(nb::module_& module) {
@@ -118,15 +135,24 @@ void bind_model(nb::module_& module) {
       .def_ro("divisors", &Scaling::divisors);
   nb::class_<Model>(module, "Model")
       .def_prop_ro("parts", [](const Model& model) -> const SvmParts& { return model.svm.parts(); })
-      .def_prop_ro(
-          "linear",
-          [](const Model& model) { return model.linear ? &model.linear.parts() : nullptr; })
+      .def_prop_ro("linear", &parts_of<&Model::linear>)
+      .def_prop_ro("kmeans", &parts_of<&Model::kmeans>)
+      .def_prop_ro("neighbors", &parts_of<&Model::neighbors>)
+      .def_prop_ro("text", [](const Model& model) { return model.text ? &*model.text : nullptr; })
+      .def_prop_ro("svm", &parts_of<&Model::svm>)
+      .def_prop_ro("kind", &Model::kind)
+      .def_prop_ro("training_rows",
+                   [](const Model& model) {
+                     return with_parts(model,
+                                       [](const auto& parts) { return parts.training_rows; });
+                   })
+      .def_ro("row_names", &Model::row_names)
       .def_prop_ro("features", &Model::features)
       .def_prop_ro("classes", &Model::classes)
       .def_prop_ro(
           "summary",
           [](const Model& model) {
-            return model.visit([](const auto& learner) { return learner.parts().summary; });
+            return with_parts(model, [](const auto& parts) { return parts.summary; });
           },
           nb::rv_policy::move)
       .def_prop_ro("warning", &Model::warning)
@@ -168,6 +194,8 @@ NB_MODULE(_native, module) {
   python::bind_linear(module);
   python::bind_minimize(module);
   python::bind_online(module);
+  python::bind_structure(module);
+  python::bind_text(module);
   module.def("version", &version);
   module.def("default_threads", &default_threads);
   module.def("instruction_sets", &instruction_sets);
