@@ -21,6 +21,7 @@ PACKAGES = {"faiss-cpu": "faiss"}
 _LIBRARIES = [
     Library("margent", "margent", make=structure_peers.own),
     Library("scikit-learn", "sklearn", make=structure_peers.sklearn),
+    Library("ARPACK", "sklearn", make=structure_peers.arpack),
     Library("oneDAL", "sklearnex", make=structure_peers.onedal),
     Library("faiss", "faiss", make=structure_peers.faiss),
 ]

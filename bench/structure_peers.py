@@ -125,6 +125,13 @@ def sklearn(estimator: str, given: dict[str, Any], classes: int) -> Any:
     return (SklearnLsa if estimator == "LSA" else _named("sklearn", estimator))(**given)
 
 
+def arpack(estimator: str, given: dict[str, Any], classes: int) -> Any:
+    """scikit-learn at margent's accuracy, which its default truncated SVD is far from."""
+    if estimator not in ("TruncatedSVD", "LSA"):
+        raise NotImplementedError
+    return sklearn(estimator, given | {"algorithm": "arpack"}, classes)
+
+
 def onedal(estimator: str, given: dict[str, Any], classes: int) -> Any:
     return _named("sklearnex", estimator)(**given)
 

@@ -1,4 +1,4 @@
-"""Judges components, centres and neighbours in double, by nothing of the libraries that are timed."""
+"""Judges components, centres and neighbours in double, without the libraries that are timed."""
 
 from typing import Any
 

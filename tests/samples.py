@@ -18,6 +18,22 @@ def wave(n=60, d=3):
     return X, np.sin(2 * X[:, 0]) + X[:, 1] / 2 + 0.2 * random.randn(n)
 
 
+SUBJECTS = {
+    "sea": "ship harbour sail wave anchor tide crew deck mast storm",
+    "farm": "wheat barn plough field harvest cow tractor seed hay fence",
+    "music": "violin chord melody choir tempo piano rhythm song drum flute",
+}
+
+
+def corpus(count=90, seed=0):
+    """Documents on each subject in turn, with words that all subjects share, and their subjects."""
+    random = np.random.RandomState(seed)
+    labels = np.resize([*SUBJECTS], count)
+    shared = ["the", "and", "With", "new", *(f"rare{i}" for i in range(60))]
+    words = ([*random.choice(SUBJECTS[s].split(), 7), *random.choice(shared, 4)] for s in labels)
+    return ["The " + " ".join(row) + "." for row in words], labels
+
+
 def data_for(name, n=60):
     """Data that suits the estimator of this name."""
     return wave(n) if "SVR" in name else blobs(n, k=3, d=3)

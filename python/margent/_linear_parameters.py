@@ -26,7 +26,7 @@ _HINTS = {
 
 
 def choice(name: str, value: Any, choices: tuple[Any, ...]) -> Any:
-    if np.ndim(value) != 0 or value not in choices:
+    if (type(value) is not str and np.ndim(value) != 0) or value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, got {value!r}")
     return value
 

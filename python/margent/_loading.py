@@ -42,8 +42,8 @@ def load(path: str | os.PathLike[str]) -> Any:
     """Reads a model or an online learner saved by any interface. No code in the file is run.
 
     Its preparation steps, such as scaling, apply to every input, and a model of text takes
-    documents. Raises `OSError` if the file cannot be read, and
-    `ValueError` if it is not a whole model.
+    documents. Raises `OSError` if the file cannot be read, and `ValueError` if it is not a whole
+    model.
     """
     saved = _native.load(path)
     note = json.loads(saved.notes.get("python", "{}"))

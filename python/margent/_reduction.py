@@ -47,7 +47,7 @@ class Reduction(Transformer):
 
     @property
     def steps_(self) -> list[_native.Step]:
-        """The steps of a loaded model before its own. The other attributes describe their output."""
+        """A loaded model's steps before its own. The other attributes describe their output."""
         return self._fitted.steps[:-1]
 
     @property

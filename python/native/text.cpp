@@ -20,9 +20,7 @@ std::string_view text_of(nb::handle document, std::size_t row) {
   if (nb::isinstance<nb::str>(document)) {
     throw DataError(row, "the document has a lone surrogate, so it is not valid Unicode");
   }
-  constexpr std::size_t longest_quote = 40;
-  const std::string shown = nb::repr(document).c_str();
-  throw DataError(row, "a document must be text, got " + shown.substr(0, longest_quote));
+  throw DataError(row, nb::str("a document must be text, got {!r:.40}").format(document).c_str());
 }
 
 /// Returns `call(views of the documents, execution)`. No other thread can change a tuple meanwhile.

@@ -25,12 +25,17 @@ CONVEX = [
 STEPWISE = [m.PLA(max_iter=20), m.Perceptron(), m.LMS()]
 ONLINE = [m.OnlineSVC(), m.OnlineSVR(), m.OnlineKNN(), m.AdaptiveSVC()]
 LEARNERS = KERNEL + CONVEX + STEPWISE + ONLINE
+NEIGHBORS = [m.KNeighborsClassifier(), m.KNeighborsRegressor()]
+STRUCTURE = [m.PCA(2), m.TruncatedSVD(), m.KMeans(3), *NEIGHBORS]
 
 SUPERVISED = [model for model in LEARNERS if is_classifier(model) or is_regressor(model)]
 CLASSIFIERS = [model for model in LEARNERS if is_classifier(model)]
 WEIGHTED = [model for model in LEARNERS if has_fit_parameter(model, "sample_weight")]
 
 WORDS = np.array(["ant", "bee", "cat", "dog"])
+#: An offset as large as a timestamp.
+FAR = 1.7e9
+THREADS = (1, 2, 5)
 
 ignore_perceptrons_mistakes = pytest.mark.filterwarnings("ignore:the perceptron did not converge")
 

@@ -26,6 +26,7 @@ from learners import (
     KERNEL,
     LEARNERS,
     STEPWISE,
+    STRUCTURE,
     SUPERVISED,
     each,
     ignore_perceptrons_mistakes,
@@ -41,7 +42,7 @@ def test_no_learner_is_left_out():
     kinds = {
         kind for kind in exported if isinstance(kind, type) and issubclass(kind, BaseEstimator)
     }
-    assert kinds == {type(model) for model in LEARNERS} | {m.PolynomialFeatures}
+    assert kinds == {type(model) for model in LEARNERS + STRUCTURE} | {m.PolynomialFeatures, m.LSA}
 
 
 def expected_failures(model):
@@ -53,7 +54,7 @@ def expected_failures(model):
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("kind", [*map(type, LEARNERS), m.PolynomialFeatures])
+@pytest.mark.parametrize("kind", [*map(type, LEARNERS + STRUCTURE), m.PolynomialFeatures])
 def test_scikit_learns_checks(kind):
     # The checks' sample weights leave no room for the default nu.
     model = kind(nu=0.3) if kind is m.NuSVC else kind()

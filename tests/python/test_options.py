@@ -5,7 +5,7 @@ import pytest
 from sklearn.base import clone
 
 import margent as m
-from learners import LEARNERS, each, task_for
+from learners import LEARNERS, STRUCTURE, each, task_for
 from samples import outputs
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -82,7 +82,7 @@ def test_each_parameter_changes_the_answers(model):
     assert [name for name in sorted(names) if not takes_effect(model, name)] == []
 
 
-@each([*LEARNERS, m.PolynomialFeatures()])
+@each([*LEARNERS, *STRUCTURE, m.PolynomialFeatures()])
 def test_no_parameter_accepts_nonsense(model):
     for name in model.get_params():
         with pytest.raises(ValueError, match=f"{name}|nonsense"):
