@@ -35,10 +35,11 @@ def _stop_words(given: Any) -> list[str]:
         return sorted(ENGLISH_STOP_WORDS)
     if given is None:
         return []
-    words = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [None]
-    if not all(isinstance(word, str) for word in words):
-        raise ValueError(f"stop_words must be None, 'english' or a list of words, got {given!r}")
-    return sorted(words)
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        words = list(given)
+        if all(isinstance(word, str) for word in words):
+            return sorted(words)
+    raise ValueError(f"stop_words must be None, 'english' or a list of words, got {given!r}")
 
 
 @documented_structure.but(
@@ -116,7 +117,7 @@ class LSA(Reduction):
         options = self._options(len(documents))
         model, vectors = _native.fit_lsa(documents, options, threads_for(self.n_jobs))
         self._accept(model, documents, Targets(None))
-        vars(self).pop("vocabulary_", None)
+        self.__dict__.pop("vocabulary_", None)
         self._report_fit(stacklevel=4)
         return vectors.reshape(len(documents), -1)
 
