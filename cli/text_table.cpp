@@ -193,16 +193,16 @@ struct ColumnTop {
   bool stands_out = false;
 };
 
-ColumnTop look_at_top(const TextTable& table, std::size_t column) {
-  const std::string& top = table.rows[0].cells[column];
+ColumnTop look_at_top(const std::string& top, std::span<const Cells* const> below,
+                      std::size_t column) {
   std::unordered_set<std::string_view> distinct;
   std::size_t cells = 0;
   std::size_t bytes = 0;
   ColumnTop result;
-  for (const TextRow& row : table.rows) {
-    const std::string& cell = row.cells[column];
-    if (is_missing(cell) || row.cells == table.rows[0].cells) continue;
-    result.recurs |= folded(cell) == folded(top);
+  for (const Cells* row : below) {
+    const std::string& cell = (*row)[column];
+    if (is_missing(cell)) continue;
+    result.recurs |= cell.size() == top.size() && folded(cell) == folded(top);
     result.heads_numbers = result.heads_numbers && looks_numeric(cell);
     distinct.insert(cell);
     ++cells;
@@ -242,13 +242,17 @@ bool starts_with_header(const TextTable& table) {
   constexpr std::size_t longest_name = 32;
   constexpr std::ptrdiff_t most_spaces = 2;
   const Cells& top = table.rows.at(0).cells;
+  std::vector<const Cells*> below;
+  for (const TextRow& row : table.rows) {
+    if (row.cells != top) below.push_back(&row.cells);
+  }
   bool counts_up = true;  // As pandas names columns that have no names.
   bool is_like_names = true;
   bool stands_out = false;
   for (std::size_t column = 0; column < top.size(); ++column) {
     const std::string& cell = top[column];
     counts_up &= cell == std::to_string(column);
-    const ColumnTop found = look_at_top(table, column);
+    const ColumnTop found = look_at_top(cell, below, column);
     const bool is_word = !is_missing(cell) && !looks_numeric(cell);
     if (is_word && found.heads_numbers) return true;
     is_like_names &= (is_word || (column == 0 && top.size() > 2 && cell.empty())) &&

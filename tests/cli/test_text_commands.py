@@ -116,6 +116,10 @@ def test_chinese_needs_no_dictionary(run):
     assert {match["line"] for match in found["matches"]} == {1, 3}
 
 
+def test_a_long_line_with_many_commas_is_one_document(run):
+    assert report(run, "topics -", input=b"red wine, " * 200_000 + b"\nsky\n")["rows"] == 2
+
+
 def test_a_users_text_stays_text(run):
     Path("=in").mkdir()
     Path("=in/a\x1b[2J").write_text("red wine")
