@@ -77,7 +77,10 @@ Sheet CentredRows::gram_times(const Sheet& block) const {
     return product;
   }
   Vector columns(design_.size() * outputs);
-  std::copy_n(block.row(0), side() * outputs, columns.begin());
+  // A constant column is left out, as centring it would leave rounding error.
+  for (std::size_t j = 0; j < side(); ++j) {
+    if (design_.squares()[j] > 0) std::copy_n(block.row(j), outputs, &columns[j * outputs]);
+  }
   columns = design_.sweep(rows_, columns.data(), outputs,
                           [&](std::size_t first, std::size_t count, double* values) {
                             for (std::size_t i = first; i < first + count; ++i, values += outputs) {
