@@ -31,13 +31,27 @@ void check_clusters(const MatrixView& x, std::span<const double> weights, std::s
 
 /// k-means++ often leaves one true cluster with two centres and another with none, which Lloyd's
 /// iteration cannot mend. With a surplus each gets some, and merging takes the spare ones away.
-Vector seeds_for(const ClusterSamples& samples, Seeder& seeder, const KMeansOptions& options) {
+/// Merging a large surplus tends to one result, so later runs also try a small one, and none.
+std::size_t seeds_to_draw(const KMeansOptions& options, std::size_t width, std::size_t run) {
   constexpr std::size_t roomy_values = std::size_t{1} << 25U;
   const std::size_t clusters = options.clusters;
+  if (options.seeding == Seeding::random || clusters == 1 || run % 3 == 2) return clusters;
+  const std::size_t wanted = run % 3 == 0 ? 3 * clusters + 18 : 2 * clusters;
+  return std::clamp(roomy_values / width, clusters * 3 / 2, wanted);
+}
+
+std::size_t runs_for(const KMeansOptions& options, std::size_t distinct_rows, std::size_t width) {
+  if (options.restarts) return *options.restarts;
+  if (options.seeding == Seeding::random) return 10;
+  const double cycles = 2 * static_cast<double>(distinct_rows * (width + 40)) * static_cast<double>(options.clusters + 10);
+  constexpr double budget = 8e6;
+  return static_cast<std::size_t>(std::clamp(budget / cycles, 1.0, 4.0));
+}
+
+Vector seeds_for(const ClusterSamples& samples, Seeder& seeder, const KMeansOptions& options, std::size_t run) {
+  const std::size_t clusters = options.clusters;
   const std::size_t width = samples.width();
-  const bool surplus = options.seeding == Seeding::plus_plus && clusters > 1;
-  Vector seeds = seeder.draw(
-      surplus ? std::clamp(roomy_values / width, clusters * 3 / 2, 3 * clusters + 18) : clusters);
+  Vector seeds = seeder.draw(seeds_to_draw(options, width, run));
   if (seeds.size() > clusters * width) {
     Lloyd many(samples, std::move(seeds));
     many.run(1, 0);
@@ -89,14 +103,13 @@ Clustering fit_kmeans(const MatrixView& x, const KMeansOptions& options, const E
   const ClusterSamples samples(narrowed.view(), weights, executor);
   std::optional<Seeder> seeder;
   if (start == nullptr) seeder.emplace(samples, options.seeding, options.seed);
-  const std::size_t runs =
-      !seeder ? 1 : options.restarts.value_or(options.seeding == Seeding::random ? 10 : 1);
+  const std::size_t runs = seeder ? runs_for(options, seeder->distinct_rows(), width) : 1;
 
   KMeansParts parts{options, x.columns(), x.rows(), {}, {}, {}};
   std::vector<std::int32_t> labels;
   executor.add_problems(runs);
   for (std::size_t run = 0; run < runs; ++run, executor.finish_problem()) {
-    Lloyd lloyd(samples, seeder ? seeds_for(samples, *seeder, options)
+    Lloyd lloyd(samples, seeder ? seeds_for(samples, *seeder, options, run)
                                 : RowTable(*start).dense_copy().release_values());
     FitSummary summary = lloyd.run(options.max_iterations, options.tol);
     summary.objective = lloyd.inertia();

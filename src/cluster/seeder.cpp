@@ -24,8 +24,8 @@ std::vector<Index> order_by(const std::vector<std::uint32_t>& keys) {
   return order;
 }
 
-/// By how far they lie along a fixed direction.
-std::vector<Index> order_by_value(const ClusterSamples& samples) {
+/// How far each row lies along a fixed direction, as bits that rise with it.
+std::vector<std::uint32_t> keys_by_value(const ClusterSamples& samples) {
   const Frame& frame = samples.frame;
   Vector direction(samples.width());
   QuickRandom random(0);
@@ -41,17 +41,21 @@ std::vector<Index> order_by_value(const ClusterSamples& samples) {
       keys[i] = std::signbit(along) ? ~bits : bits | 0x8000'0000U;
     }
   });
-  return order_by(keys);
+  return keys;
 }
 
 }  // namespace
 
 Seeder::Seeder(const ClusterSamples& samples, Seeding seeding, std::uint64_t seed)
-    : samples_(samples),
-      seeding_(seeding),
-      random_(seed),
-      order_(order_by_value(samples)),
-      running_chances_(samples.count()) {}
+    : samples_(samples), seeding_(seeding), random_(seed) {
+  const std::vector<std::uint32_t> keys = keys_by_value(samples);
+  order_ = order_by(keys);
+  std::erase_if(order_, [&](Index i) { return samples.weight(i) == 0; });
+  running_chances_.resize(order_.size());
+  for (std::size_t k = 0; k < order_.size(); ++k) {
+    distinct_rows_ += k == 0 || keys[order_[k]] != keys[order_[k - 1]] ? 1 : 0;
+  }
+}
 
 double Seeder::chance(double square) const {
   if (seeding_ == Seeding::plus_plus && square < HUGE_VAL) return square;

@@ -16,6 +16,9 @@ class Seeder {
   /// The samples must outlive this.
   Seeder(const ClusterSamples& samples, Seeding seeding, std::uint64_t seed);
 
+  /// Roughly how many different rows have weight.
+  [[nodiscard]] std::size_t distinct_rows() const { return distinct_rows_; }
+
   /// Dense rows. They are fewer than `count` only if there are no more distinct ones with weight.
   Vector draw(std::size_t count);
 
@@ -30,6 +33,7 @@ class Seeder {
   /// An order that depends on the rows' values alone. So a draw does not depend on where a row
   /// stands, nor on whether its weight is split among copies.
   std::vector<Index> order_;
+  std::size_t distinct_rows_ = 0;
   Vector squares_;
   Vector running_chances_;
 };
