@@ -29,8 +29,8 @@ Seeding seeding_named(std::string_view name);
 struct KMeansOptions {
   std::size_t clusters = 8;
   Seeding seeding = Seeding::plus_plus;
-  /// The best of this many runs is kept. Unset means 10 for random seeds. For k-means++ it means 1, and
-  /// up to 4 on data so small that they take about a millisecond.
+  /// The best of this many runs is kept. Unset means 10 for random seeds. For k-means++ it means 1,
+  /// and up to 4 on data so small that they take about a millisecond.
   std::optional<std::size_t> restarts = {};
   std::uint64_t max_iterations = 300;
   /// A run ends when the centres' squared moves add up to at most this times the mean variance of

@@ -43,12 +43,14 @@ std::size_t seeds_to_draw(const KMeansOptions& options, std::size_t width, std::
 std::size_t runs_for(const KMeansOptions& options, std::size_t distinct_rows, std::size_t width) {
   if (options.restarts) return *options.restarts;
   if (options.seeding == Seeding::random) return 10;
-  const double cycles = 2 * static_cast<double>(distinct_rows * (width + 40)) * static_cast<double>(options.clusters + 10);
+  const double cycles = 2 * static_cast<double>(distinct_rows * (width + 40)) *
+                        static_cast<double>(options.clusters + 10);
   constexpr double budget = 8e6;
   return static_cast<std::size_t>(std::clamp(budget / cycles, 1.0, 4.0));
 }
 
-Vector seeds_for(const ClusterSamples& samples, Seeder& seeder, const KMeansOptions& options, std::size_t run) {
+Vector seeds_for(const ClusterSamples& samples, Seeder& seeder, const KMeansOptions& options,
+                 std::size_t run) {
   const std::size_t clusters = options.clusters;
   const std::size_t width = samples.width();
   Vector seeds = seeder.draw(seeds_to_draw(options, width, run));

@@ -56,6 +56,18 @@ Matrix directions_of(const MatrixView& x, std::int32_t spare) {
                        : Matrix::dense(std::move(values), x.rows(), x.columns() + spares);
 }
 
+/// Every row is at exactly 1 from a query of zeros, so the earliest are its nearest.
+void settle_rows_of_zeros(const RowTable& directions, Nearest& found) {
+  RowTable::Scratch scratch;
+  for (Index i = 0; i < directions.rows(); ++i) {
+    const Row row = directions.row(i, scratch);
+    if (row.dense ? row.values[1] == 0 : row.column(0) != 1) continue;
+    const std::span<std::int64_t> rows = piece_of(std::span(found.rows), i, found.count);
+    std::iota(rows.begin(), rows.end(), 0);
+    std::fill_n(&found.distances[i * found.count], found.count, 1.0);
+  }
+}
+
 void require_enough_rows(std::size_t count, std::size_t limit, std::string_view which) {
   require(count > 0, "the number of neighbours", "at least 1", 0);
   if (count > limit) {
@@ -122,6 +134,7 @@ Nearest NeighborsModel::nearest(const MatrixView& x, std::size_t count,
           }
         });
       });
+  if (cosine) settle_rows_of_zeros(queries, found);
   return found;
 }
 

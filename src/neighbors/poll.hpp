@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 
 #include "margent/neighbors.hpp"
@@ -41,6 +42,10 @@ struct Poll {
   std::size_t share(std::span<double> tally) const {
     const std::size_t leader = count(tally);
     for (double& votes_for_class : tally) votes_for_class /= total;
+    // An earlier class that loses a tie drops by one bit, so that an argmax finds the winner.
+    for (double& other : tally.first(leader)) {
+      if (other == tally[leader]) other = std::nextafter(other, 0.0);
+    }
     return leader;
   }
 

@@ -44,7 +44,6 @@ void add_distance_specimens(std::vector<Specimen>& all, std::size_t columns, boo
   add("neighbours", {.neighbors = fit_neighbors(data, {.neighbors = 4})});
   add("cosine",
       {.neighbors = fit_neighbors(data, {.by_distance = true, .metric = NeighborsMetric::cosine})});
-  all.back().queries = blobs(8, columns, 3, 0.01, 2).x;  // Every row would tie for a row of zeros.
   for (const double p : {1.0, 3.0, HUGE_VAL}) {
     const TrainingData two_targets{x.view(), sample.x.values().first(24), {}, {}, 2};
     const NeighborsOptions options{NeighborsTask::regress, 3, p != 1, {}, p};
