@@ -200,6 +200,11 @@ target_link_libraries(
   PRIVATE "$<BUILD_INTERFACE:margent_highway>" "$<BUILD_INTERFACE:margent_json>"
           "$<BUILD_INTERFACE:margent_xxhash>")
 
+if(MARGENT_BUILD_PYTHON)
+  # Otherwise another version of utf8proc in the same process could take the place of the module's.
+  target_link_options(margent INTERFACE "$<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,libmargent.a>")
+endif()
+
 # The C interface alone as a shared library, for engines that load plug-ins.
 add_library(margent_c SHARED ${c_api_sources})
 add_library(margent::c ALIAS margent_c)

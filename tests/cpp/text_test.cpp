@@ -90,8 +90,9 @@ TEST(TextFeatures, FollowTheFormula) {
   std::map<std::string, double> holders;
   for (const std::string_view document : corpus.documents()) {
     counts.emplace_back();
-    for (const std::string& token : tokens_of(document))
+    for (const std::string& token : tokens_of(document)) {
       holders[token] += ++counts.back()[token] == 1;
+    }
   }
   for (const bool sublinear : {false, true}) {
     const TextFit fit = fit_text(corpus.documents(), {.sublinear = sublinear});
