@@ -1,4 +1,5 @@
 // A fitted k-means model: each row's nearest centre, and its distances.
+#include "base/lazy.hpp"
 #include "cluster/centres.hpp"
 #include "data/model_checks.hpp"
 #include "data/validation.hpp"
@@ -31,21 +32,7 @@ std::vector<Index> checked_features(const KMeansParts& parts) {
   return {first.begin(), first.end()};
 }
 
-/// Something that is made on its first use, by whichever thread comes first.
-template <class T>
-class Lazy {
- public:
-  template <class... Arguments>
-  const T& get(Arguments&&... arguments) const {
-    const std::lock_guard lock(mutex_);
-    if (!value_) value_.emplace(std::forward<Arguments>(arguments)...);
-    return *value_;
-  }
-
- private:
-  mutable std::mutex mutex_;
-  mutable std::optional<T> value_;
-};
+}  // namespace
 
 struct FramedScreen {
   FramedScreen(const Centres& centres, bool sparse, Executor& executor)
@@ -68,8 +55,6 @@ struct CentreColumns {
   Sheet columns;
   Vector squares;
 };
-
-}  // namespace
 
 struct KMeansModel::State {
   explicit State(KMeansParts given)
