@@ -19,7 +19,10 @@ _FOR_ERRORS = {
 
 LINEAR_LIMIT = "Liblinear failed to converge, increase the number of iterations."
 MLE_NEEDS_ROWS = "n_components='mle' is only supported if n_samples >= n_features"
-NO_VOTES = "All neighbors of some sample is getting zero weights."
+NO_VOTES = (
+    "All neighbors of some sample is getting zero weights. Please modify 'weights' to avoid this "
+    "case if you are using a user-defined function."
+)
 
 
 def kernel_limit(max_iter: int | None) -> str:

@@ -104,7 +104,10 @@ class KNeighborsClassifier(ClassifierMixin, BaseNeighbors):
         return self._labels(self._tally(X, self._outputs, shares=False))
 
     def predict_proba(self, X: Samples | None) -> Floats | list[Floats]:
-        """Each class's share of the votes. With several outputs, a list of such tables."""
+        """Each class's share of the votes. With several outputs, a list of such tables.
+
+        Tied shares may differ in their last bit, so that `argmax` agrees with `predict`.
+        """
         tables = self._tally(X, self._outputs, shares=True)
         return tables[0] if len(tables) == 1 else tables
 

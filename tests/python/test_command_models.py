@@ -93,4 +93,5 @@ def test_a_model_of_a_text_column_takes_documents(run, flags):
     assert_array_equal(predicted(run, "again -", table), model.predict(DOCUMENTS))
     with pytest.raises(ValueError, match="reads documents cannot be exported"):
         model.to_sklearn()
-    assert model.fit(X, y).predict(X).shape == y.shape
+    numbers, labels = blobs(s=20)
+    assert_array_equal(model.fit(numbers - 10, labels).predict(numbers - 10), labels)

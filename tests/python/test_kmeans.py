@@ -94,8 +94,17 @@ def anywhere(X, clusters, random_state):
 @pytest.mark.parametrize("init", ["k-means++", "random", anywhere])
 def test_restarts_keep_the_best_run(init):
     X, clusters = TASKS["shapeless"]
-    once, often = (KMeans(clusters, init=init, n_init=n).fit(X).inertia_ for n in (1, 12))
-    assert often < once
+    once, often = (
+        np.array(
+            [
+                KMeans(clusters, init=init, n_init=n, random_state=s).fit(X).inertia_
+                for s in range(3)
+            ]
+        )
+        for n in (1, 8)
+    )
+    assert (often <= once).all()
+    assert often.sum() < once.sum()
 
 
 @pytest.mark.parametrize("init", ["k-means++", "random"])

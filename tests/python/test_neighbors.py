@@ -113,8 +113,10 @@ def test_votes_agree_with_scikit_learn(model, outputs, weights):
 
 def test_a_tied_vote_goes_to_the_nearer_class():
     model = KNeighborsClassifier(4).fit([[0], [1], [2], [3]], ["b", "a", "a", "b"])
-    assert_array_equal(model.predict([[-1], [0.4], [0.6], [2.6]]), ["b", "b", "a", "b"])
-    assert_array_equal(model.predict_proba([[0.4]]), [[0.5, 0.5]])
+    asked, winners = [[-1], [0.4], [0.6], [2.6]], ["b", "b", "a", "b"]
+    assert_array_equal(model.predict(asked), winners)
+    assert_allclose(model.predict_proba(asked), 0.5, rtol=1e-15)
+    assert_array_equal(model.classes_[model.predict_proba(asked).argmax(axis=1)], winners)
 
 
 @each(NEIGHBORS)

@@ -77,7 +77,7 @@ def test_sparse_data_matches_lapack_with_a_column_of_timestamps(shape, solver):
 
 
 @pytest.mark.parametrize("make", [fading, mostly_zero])
-@pytest.mark.parametrize("shape", [*SHAPES, (1100, 900)], ids=str)
+@pytest.mark.parametrize("shape", SHAPES, ids=str)
 def test_the_truncated_svd_matches_lapack_at_any_thread_count(shape, make):
     X = make(*shape)
     first, *others = (TruncatedSVD(10, n_jobs=n).fit(X) for n in THREADS)

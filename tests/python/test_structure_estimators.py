@@ -124,10 +124,15 @@ def test_a_bad_value_is_named_and_leaves_the_fitted_model(model, rows, form):
 @pytest.mark.parametrize("unit", [1e-100, 1e-30, 1e30, 1e90])
 @each(STRUCTURE)
 def test_the_unit_of_the_features_changes_nothing_else(model, unit):
+    """The seeds of k-means depend on the values, so its first centres are given."""
     X, y = task_for(model, 300, d=40)
-    found = answers(clone(model).fit(X * unit, y), X * unit)
-    found /= unit if hasattr(model, "transform") else 1
-    assert_allclose(found, answers(clone(model).fit(X, y), X), atol=1e-7)
+
+    def answers_for(X):
+        start = {"init": X[:3]} if type(model) is m.KMeans else {}
+        return answers(clone(model).set_params(**start).fit(X, y), X)
+
+    found = answers_for(X * unit) / (unit if hasattr(model, "transform") else 1)
+    assert_allclose(found, answers_for(X), atol=1e-7)
 
 
 @pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
