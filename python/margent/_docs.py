@@ -121,8 +121,8 @@ _STRUCTURE_PARAMETERS = _PARAMETERS | {
     "n_clusters": "How many centres.",
     "init": "'k-means++', 'random', an array of the first centres, or a function of "
     "(X, n_clusters, random_state) that returns one.",
-    "n_init": "The best of this many runs is kept. 'auto' is 10 for 'random' or a function, and "
-    "otherwise 1.",
+    "n_init": "The best of this many runs is kept. 'auto' is 10 for 'random' or a function. For "
+    "'k-means++' it is 1, or up to 4 on very small data.",
     "max_iter": "The most steps in a run.",
     "n_neighbors": "How many of the nearest samples vote.",
     "weights": "'uniform'; 'distance', for votes of 1 / distance; or a function from an array of "

@@ -25,8 +25,9 @@ if TYPE_CHECKING:
 
 
 def _share(name: str, value: Any) -> float:
-    if not 0 <= (share := number(name, value)) <= 1:
-        raise ValueError(f"{name} must be a whole number or a share from 0 to 1, got {value!r}")
+    share = number(name, value)
+    if not 0 <= share <= 1 or (share == 0 and name == "max_df"):
+        raise ValueError(f"{name} must be a whole number or a share between 0 and 1, got {value!r}")
     return share
 
 

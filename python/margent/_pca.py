@@ -44,7 +44,7 @@ class _OfArrays(Reduction):
         if self.n_components == "mle":
             return MLE_NEEDS_ROWS if shape[0] < shape[1] else None
         too_many = self.n_components is not None and self.n_components > min(shape)
-        return component_limit(self.n_components, shape) if too_many or shape[0] == 1 else None
+        return component_limit(self.n_components, shape) if too_many else None
 
     def fit(self, X: Samples, y: Any = None) -> Self:
         """Finds the components. If that fails or is interrupted, the estimator stays as it was.

@@ -68,7 +68,7 @@ class KMeans(ClusterMixin, Transformer):
     def _options(self) -> _native.KMeansOptions:
         options = _native.KMeansOptions()
         options.clusters = count("n_clusters", self.n_clusters)
-        if isinstance(self.init, str):
+        if isinstance(self.init, str | None):
             options.seeding = choice("init", self.init, ("k-means++", "random"))
         if self.n_init != "auto":
             options.restarts = count("n_init", self.n_init)
@@ -210,6 +210,13 @@ class KMeans(ClusterMixin, Transformer):
         model, samples = self._fitted, self._samples(X)
         weights = as_weights(sample_weight, samples.shape[0])
         return -_native.inertia(model, samples, weights, threads_for(self.n_jobs))
+
+    def _note(self) -> dict[str, Any]:
+        return super()._note() | {"single": self._single}
+
+    def _adopt(self, model: _native.Model, note: dict[str, Any]) -> None:
+        super()._adopt(model, note)
+        self._single = note.get("single", False)
 
     def _exported(self) -> Any:
         return counterpart(

@@ -182,10 +182,12 @@ void bind_neighbors(nb::module_& module) {
   module.def("nearest", &find_nearest, "model"_a, "x"_a.none(), "count"_a, "threads"_a);
   module.def("vote", &count_votes, "model"_a, "found"_a, "votes"_a.none(), "shares"_a);
   module.def("with_voting", [](Model model, std::size_t neighbors, bool by_distance) {
-    NeighborsParts parts = model.neighbors.parts();
-    parts.options.neighbors = neighbors;
-    parts.options.by_distance = by_distance;
-    model.neighbors = NeighborsModel(std::move(parts));
+    const NeighborsParts& parts = model.neighbors.parts();
+    NeighborsOptions chosen = parts.options;
+    chosen.neighbors = neighbors;
+    chosen.by_distance = by_distance;
+    const std::size_t targets = parts.y.size() / parts.training_rows;
+    model.neighbors = fit_neighbors({parts.samples.view(), parts.y, {}, {}, targets}, chosen);
     return model;
   });
 }

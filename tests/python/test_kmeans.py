@@ -10,7 +10,7 @@ from sklearn.datasets import load_digits, make_blobs
 from sklearn.exceptions import ConvergenceWarning
 
 from learners import FAR, THREADS
-from margent import KMeans
+from margent import KMeans, load
 from samples import blobs
 
 #: Data, and a number of clusters for which the runs end at many different optima.
@@ -159,3 +159,10 @@ def test_given_centres_must_be_usable_and_make_one_run():
     with pytest.warns(RuntimeWarning, match="one run and not 4") as caught:
         KMeans(2, init=X[:2], n_init=4).fit(X)
     assert caught[0].filename == __file__
+
+
+def test_a_saved_model_of_float32_is_exported_for_float32(tmp_path):
+    X = np.float32(blobs()[0])
+    model = KMeans(3).fit(X)
+    model.save(tmp_path / "model")
+    assert_array_equal(load(tmp_path / "model").to_sklearn().predict(X), model.labels_)

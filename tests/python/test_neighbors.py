@@ -154,7 +154,7 @@ def test_what_a_file_cannot_hold_is_left_to_pickle(tmp_path):
 
 
 @each(NEIGHBORS)
-def test_too_many_neighbours_is_an_error_that_gives_the_limit(model):
+def test_too_many_neighbours_is_an_error_that_gives_the_limit(model, tmp_path):
     X, y = task_for(model, 12)
     with pytest.raises(ValueError, match=r"at most 12\b.*n_samples_fit = 12"):
         clone(model).set_params(n_neighbors=13).fit(X, y)
@@ -164,6 +164,8 @@ def test_too_many_neighbours_is_an_error_that_gives_the_limit(model):
     for count in (13, 10**30):
         with pytest.raises(ValueError, match=r"at most 12\b"):
             fitted.set_params(n_neighbors=count).predict(X)
+        with pytest.raises(ValueError, match=r"at most 12\b"):
+            fitted.save(tmp_path / "model")
 
 
 @pytest.mark.parametrize(
