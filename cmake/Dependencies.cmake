@@ -1,34 +1,6 @@
 # Finds the libraries that margent is built on, so that a compiler is all a user needs.
 
-option(MARGENT_FETCH_DEPENDENCIES
-       "Unpack missing Debian or Ubuntu packages into the build folder (needs no root)" ON)
-
-set(MARGENT_UNPACKED "${PROJECT_BINARY_DIR}/dependencies")
-
-# The arguments after the package are options for apt-get.
-function(margent_unpack_package package)
-  find_program(APT_GET apt-get)
-  find_program(DPKG_DEB dpkg-deb)
-  if(NOT MARGENT_FETCH_DEPENDENCIES OR NOT APT_GET OR NOT DPKG_DEB)
-    return()
-  endif()
-  message(NOTICE "margent: unpacking ${package} into the build folder "
-                 "(-DMARGENT_FETCH_DEPENDENCIES=OFF forbids this)")
-  set(downloads "${MARGENT_UNPACKED}/downloads")
-  file(MAKE_DIRECTORY "${downloads}/lists/partial")
-  set(run WORKING_DIRECTORY "${downloads}" OUTPUT_QUIET ERROR_QUIET RESULT_VARIABLE failed)
-  execute_process(COMMAND "${APT_GET}" ${ARGN} download ${package} ${run})
-  if(failed)
-    # The system's package lists are absent or stale, as in a fresh container. Keep our own.
-    set(own_lists -o "Dir::State::Lists=${downloads}/lists" -o "Dir::Cache=${downloads}" ${ARGN})
-    execute_process(COMMAND "${APT_GET}" ${own_lists} update ${run})
-    execute_process(COMMAND "${APT_GET}" ${own_lists} download ${package} ${run})
-  endif()
-  file(GLOB archives "${downloads}/${package}_*.deb")
-  foreach(archive IN LISTS archives)
-    execute_process(COMMAND "${DPKG_DEB}" --extract "${archive}" "${MARGENT_UNPACKED}")
-  endforeach()
-endfunction()
+include("${CMAKE_CURRENT_LIST_DIR}/Unpack.cmake")
 
 # Defines the target margent_NAME for a library with the given header and, if it is not
 # header-only, the given LIBRARY.
@@ -64,10 +36,6 @@ endfunction()
 # has to find it. OTHERWISE says how to build without it.
 function(margent_embed target name)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "HEADER;APT;OTHERWISE" "")
-  if(MARGENT_APT_ARCHITECTURE)
-    set(for_target -o "APT::Architecture=${MARGENT_APT_ARCHITECTURE}"
-                   -o "APT::Architectures=${MARGENT_APT_ARCHITECTURE}")
-  endif()
   foreach(attempt installed unpacked)
     find_library(MARGENT_${name}_ARCHIVE lib${name}.a
                  PATHS "${MARGENT_UNPACKED}/usr/lib" "$ENV{CONDA_PREFIX}/lib"
@@ -75,7 +43,7 @@ function(margent_embed target name)
     if(MARGENT_${name}_ARCHIVE OR attempt STREQUAL "unpacked")
       break()
     endif()
-    margent_unpack_package(${arg_APT} ${for_target})
+    margent_unpack_package(${arg_APT})
   endforeach()
   set(archive "${MARGENT_${name}_ARCHIVE}")
   if(NOT archive)

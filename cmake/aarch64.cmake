@@ -1,7 +1,27 @@
-# Cross-compiles for 64-bit Arm with Debian's toolchain, and runs the tests under qemu-user.
+# Cross-compiles for 64-bit Arm, and runs the tests under qemu-user. It uses Clang and libc++, as
+# phones do; Debian 12's GCC for Arm is too old.
 set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR aarch64)
-set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
-set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
+set(CMAKE_C_COMPILER clang-22)
+set(CMAKE_CXX_COMPILER clang++-22)
+set(CMAKE_C_COMPILER_TARGET aarch64-linux-gnu)
+set(CMAKE_CXX_COMPILER_TARGET aarch64-linux-gnu)
+set(CMAKE_LIBRARY_ARCHITECTURE aarch64-linux-gnu)
+set(CMAKE_LINKER_TYPE LLD)
 set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L /usr/aarch64-linux-gnu)
-set(MARGENT_APT_ARCHITECTURE arm64) # For the libraries that are unpacked.
+set(MARGENT_APT_ARCHITECTURE arm64)
+
+# A trial compilation inherits the flags.
+get_property(in_trial GLOBAL PROPERTY IN_TRY_COMPILE)
+if(in_trial)
+  return()
+endif()
+include("${CMAKE_CURRENT_LIST_DIR}/Unpack.cmake")
+set(libcxx "${MARGENT_UNPACKED}/usr/lib/llvm-22")
+if(NOT EXISTS "${libcxx}/lib/libc++.a")
+  margent_unpack_package(libc++-22-dev)
+endif()
+set(CMAKE_CXX_FLAGS_INIT "-stdlib++-isystem \"${libcxx}/include/c++/v1\"")
+set(CMAKE_EXE_LINKER_FLAGS_INIT "-nostdlib++")
+set(CMAKE_SHARED_LINKER_FLAGS_INIT "-nostdlib++")
+set(CMAKE_CXX_STANDARD_LIBRARIES_INIT "\"${libcxx}/lib/libc++.a\"")

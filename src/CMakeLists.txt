@@ -181,6 +181,13 @@ foreach(source IN LISTS sources)
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
 
+# Reading these again would be a quarter of the build.
+target_precompile_headers(
+  margent PRIVATE <algorithm> <array> <atomic> <chrono> <cmath> <condition_variable> <filesystem>
+  <functional> <map> <memory> <mutex> <numeric> <optional> <random> <ranges> <span> <sstream>
+  <thread> <variant> <vector>)
+
+# The public headers ask for less than the sources, as game engines set their own standard.
 target_compile_features(margent PUBLIC cxx_std_20)
 target_compile_definitions(margent PRIVATE MARGENT_VERSION="${PROJECT_VERSION}")
 target_include_directories(

@@ -1,7 +1,7 @@
 # A project of its own, in C alone, which uses an installed margent.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(duel LANGUAGES C)
-set(CMAKE_C_STANDARD 99)
+set(CMAKE_C_STANDARD 23)
 
 find_package(margent REQUIRED)
 add_executable(duel duel.c)

@@ -1,5 +1,5 @@
 # A project of its own, which uses an installed margent.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(classify LANGUAGES CXX)
 
 find_package(margent REQUIRED)

@@ -2,6 +2,7 @@ set(MARGENT_GOOGLETEST_SOURCE "" CACHE PATH "Build GoogleTest from here instead 
 if(MARGENT_GOOGLETEST_SOURCE)
   set(INSTALL_GTEST OFF)
   set(BUILD_GMOCK OFF)
+  set(CMAKE_POLICY_VERSION_MINIMUM 3.10)
   add_subdirectory("${MARGENT_GOOGLETEST_SOURCE}" googletest EXCLUDE_FROM_ALL)
   target_compile_options(gtest PRIVATE -w -O0)
   set_target_properties(
@@ -76,7 +77,7 @@ set_tests_properties(Example.Classifies PROPERTIES PASS_REGULAR_EXPRESSION
 
 enable_language(C)
 add_executable(margent_duel "${PROJECT_SOURCE_DIR}/examples/c/duel.c")
-set_target_properties(margent_duel PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+set_target_properties(margent_duel PROPERTIES C_STANDARD 23 C_EXTENSIONS OFF)
 target_compile_options(margent_duel PRIVATE -pedantic)
 target_link_libraries(margent_duel PRIVATE margent::margent)
 add_test(NAME Example.AShortMemoryWinsTheDuel COMMAND margent_duel)
