@@ -43,12 +43,12 @@ std::optional<double> read_with(char mark, std::string_view cell) {
   const char other = other_mark(mark);
   const std::size_t whole = std::min(digits.find(mark), digits.size());
   if (digits.find(other, whole) != std::string::npos || digits != without_sign(digits)) return {};
-  if (std::string_view(digits).substr(0, whole).find(other) != std::string::npos &&
+  if (std::string_view(digits).substr(0, whole).contains(other) &&
       !is_grouped(std::string_view(digits).substr(0, whole), other)) {
     return {};
   }
   std::erase(digits, other);
-  std::replace(digits.begin(), digits.end(), mark, '.');
+  std::ranges::replace(digits, mark, '.');
   const std::optional<double> size = parse_number(digits);
   return size && negative ? -*size : size;
 }
@@ -83,7 +83,7 @@ std::string folded(std::string_view text) {
 
 bool is_missing(std::string_view cell) {
   constexpr std::array words{""sv, "?"sv, "na"sv, "n/a"sv, "#n/a"sv, "nan"sv, "null"sv};
-  return cell.size() <= 4 && std::find(words.begin(), words.end(), folded(cell)) != words.end();
+  return cell.size() <= 4 && std::ranges::find(words, folded(cell)) != words.end();
 }
 
 std::optional<bool> parse_flag(std::string_view cell) {

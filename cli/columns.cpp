@@ -21,10 +21,10 @@ std::vector<std::string> Columns::names_of(std::span<const std::size_t> columns)
 }
 
 std::optional<std::size_t> Columns::named(const std::string& name) const {
-  auto found = std::find(header_.begin(), header_.end(), name);
+  auto found = std::ranges::find(header_, name);
   if (found == header_.end()) {
-    found = std::find_if(header_.begin(), header_.end(),
-                         [&](const std::string& cell) { return folded(cell) == folded(name); });
+    found = std::ranges::find_if(
+        header_, [&](const std::string& cell) { return folded(cell) == folded(name); });
   }
   if (found == header_.end()) return std::nullopt;
   return found - header_.begin();

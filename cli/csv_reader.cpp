@@ -66,7 +66,7 @@ bool is_title(Lines& lines, std::size_t line, char delimiter, const Sketch& sket
   do {
     ++line;
   } while (line < most_leading_lines && lines.peek(line) && trimmed(*lines.peek(line)).empty());
-  return std::any_of(delimiters.begin(), delimiters.end(), [&](char other) {
+  return std::ranges::any_of(delimiters, [&](char other) {
     const Sketch next = sketch_of(lines.peek(line), other);
     return next.filled >= 2 && next.numbers == 0 && (other == delimiter || next.cells > 2);
   });
@@ -161,7 +161,7 @@ bool CellSplitter::has_fault() const { return csv_error(parser_.get()) == CSV_EP
 CsvReader::Layout CsvReader::find_layout(Lines& lines, std::optional<bool> has_header) {
   std::size_t line = 0;
   for (; line < most_leading_lines && lines.peek(line) != nullptr; ++line) {
-    if (lines.peek(line)->find('\0') != std::string::npos) {
+    if (lines.peek(line)->contains('\0')) {
       throw DataError("this is binary data, and not a table or a LIBSVM file");
     }
     for (const char delimiter : delimiters) {
@@ -218,7 +218,7 @@ const Cells* CsvReader::next() {
   while (read_record()) {
     const Cells& cells = splitter_.cells();
     // The header comes again where files were joined.
-    if (std::all_of(cells.begin(), cells.end(), is_empty) || cells == header_) continue;
+    if (std::ranges::all_of(cells, is_empty) || cells == header_) continue;
     if (cells.size() == columns()) return &cells;
     if (cells[0].starts_with('#')) continue;
     // Either the header or the row may end with a delimiter that the other lacks.

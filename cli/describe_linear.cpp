@@ -7,7 +7,7 @@ namespace {
 
 std::string hyphenated(std::string_view name) {
   std::string text(name);
-  std::replace(text.begin(), text.end(), '_', '-');
+  std::ranges::replace(text, '_', '-');
   return text;
 }
 
@@ -68,8 +68,8 @@ void describe_method(const LinearParts& /*parts*/, const LayerOptions& options, 
 
 template <class Kind>
 bool has_step(const Model& model) {
-  return std::any_of(model.steps.begin(), model.steps.end(),
-                     [](const Step& step) { return std::holds_alternative<Kind>(step); });
+  return std::ranges::any_of(model.steps,
+                             [](const Step& step) { return std::holds_alternative<Kind>(step); });
 }
 
 bool is_linear_in_input(const Model& model) {
@@ -133,7 +133,7 @@ Report describe_linear(const Model& model) {
   report["iterations"] = parts.summary.iterations;
   const std::span<const double> weights = parts.weights.values();
   report["nonzero_weights"] =
-      std::count_if(weights.begin(), weights.end(), [](double weight) { return weight != 0; });
+      std::ranges::count_if(weights, [](double weight) { return weight != 0; });
   if (!parts.classes.empty() && is_linear_in_input(model)) {
     report["lipschitz"] = model.without_steps().lipschitz_constant();
   }

@@ -11,7 +11,7 @@ namespace margent::cli {
 namespace {
 
 void check_is_text(std::string_view line) {
-  if (line.find('\0') != std::string_view::npos) {
+  if (line.contains('\0')) {
     throw DataError("this is binary data, and not text");
   }
   if (!is_utf8(line)) throw DataError("the text is not UTF-8; save the file as UTF-8");
@@ -100,7 +100,7 @@ std::vector<std::string> files_in(const std::string& path) {
     throw FileError(fmt::format("cannot read {}: {}", printable(last.string()), error.message()),
                     error.value());
   }
-  std::sort(files.begin(), files.end());
+  std::ranges::sort(files);
   return {files.begin(), files.end()};
 }
 

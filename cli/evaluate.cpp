@@ -33,12 +33,10 @@ void find_document_classes(const Model& model, SampleFile& samples) {
 void score_classifier(const Model& model, const SampleFile& samples,
                       std::vector<double> predictions, Report& report) {
   const std::vector<double>& classes = model.classes();
-  const auto is_unknown = [&](double label) {
-    return !std::binary_search(classes.begin(), classes.end(), label);
-  };
+  const auto is_unknown = [&](double label) { return !std::ranges::binary_search(classes, label); };
   if (!model.class_names.empty() && !model.text) {
     use_names_as_labels(model, predictions);
-  } else if (const auto first = std::find_if(samples.y.begin(), samples.y.end(), is_unknown);
+  } else if (const auto first = std::ranges::find_if(samples.y, is_unknown);
              first != samples.y.end()) {
     const std::size_t row = first - samples.y.begin();
     warn(fmt::format("{}: the model has no class {}; rows with such labels ({}) count as wrong",
@@ -51,9 +49,9 @@ void score_classifier(const Model& model, const SampleFile& samples,
 
 void score_one_class(const SampleFile& samples, const std::vector<double>& predictions,
                      Report& report) {
-  report["outliers"] = std::count(predictions.begin(), predictions.end(), -1);
-  if (!samples.y.empty() && std::all_of(samples.y.begin(), samples.y.end(),
-                                        [](double label) { return std::abs(label) == 1; })) {
+  report["outliers"] = std::ranges::count(predictions, -1);
+  if (!samples.y.empty() &&
+      std::ranges::all_of(samples.y, [](double label) { return std::abs(label) == 1; })) {
     report["accuracy"] = accuracy(samples.y, predictions);
   }
 }

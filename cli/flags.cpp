@@ -31,9 +31,7 @@ void add_common(CLI::App& command, CommonArguments& common, std::string_view dat
 void add_table_flags(CLI::App& command, TableArguments& table,
                      std::initializer_list<std::string_view> wanted) {
   const char* group = "Input";
-  const auto has = [&](std::string_view flag) {
-    return std::find(wanted.begin(), wanted.end(), flag) != wanted.end();
-  };
+  const auto has = [&](std::string_view flag) { return std::ranges::contains(wanted, flag); };
   const auto option = [&](const char* flag, auto& value, const char* type, const char* help) {
     if (has(flag)) OptionAdder{command}(group, flag, value, type, help)->allow_extra_args(false);
   };

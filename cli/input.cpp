@@ -182,7 +182,7 @@ void expect_format(std::string_view bytes, ModelFormat format) {
 }
 
 void check_one_reads_stdin(std::initializer_list<std::string_view> paths) {
-  if (std::count(paths.begin(), paths.end(), "-") > 1) {
+  if (std::ranges::count(paths, "-") > 1) {
     throw OptionError("only one file can come from standard input");
   }
 }

@@ -13,7 +13,7 @@ constexpr std::size_t most_lines_to_see = 1000;
 /// Numbers alone would be LIBSVM labels, with no features.
 bool has_no_index(Lines& lines) {
   for (std::size_t ahead = 0; ahead < most_lines_to_see && lines.peek(ahead) != nullptr; ++ahead) {
-    if (lines.peek(ahead)->find(':') != std::string::npos) return false;
+    if (lines.peek(ahead)->contains(':')) return false;
   }
   return true;
 }
@@ -98,7 +98,7 @@ NumberTable::NumberTable(Lines& lines, const TableArguments& arguments, bool has
 }
 
 void NumberTable::choose_features(std::vector<std::size_t> taken) {
-  taken.insert(taken.end(), ignored_.begin(), ignored_.end());
+  taken.append_range(ignored_);
   features = columns.all_but(taken);
   if (features.empty()) throw DataError("the table has no column left for a feature");
 }

@@ -66,7 +66,7 @@ void print_report(const Report& report, bool json) {
   std::string text;
   for (const auto& item : report.items()) {
     std::string name = item.key();
-    std::replace(name.begin(), name.end(), '_', ' ');
+    std::ranges::replace(name, '_', ' ');
     text += fmt::format("{:{}}  {}\n", name, width, line_of(item.value()));
   }
   write_output("-", text);
@@ -164,8 +164,7 @@ std::string class_text(const Model& model, std::size_t index) {
 
 const std::string& class_name_of(const Model& model, double label) {
   const std::vector<double>& classes = model.classes();
-  return model
-      .class_names[std::lower_bound(classes.begin(), classes.end(), label) - classes.begin()];
+  return model.class_names[std::ranges::lower_bound(classes, label) - classes.begin()];
 }
 
 bool predicts_quantities(const Model& model) {

@@ -17,7 +17,7 @@ struct Start {
   Model model;
 
   [[nodiscard]] std::size_t rows_with_weight() const {
-    return samples.x.rows() - std::count(weights.begin(), weights.end(), 0);
+    return samples.x.rows() - std::ranges::count(weights, 0);
   }
 };
 

@@ -95,7 +95,7 @@ class ColumnChooser {
     if (!column || request_.model == nullptr) return false;
     const bool quantities = predicts_quantities(*request_.model);
     const ClassFinder classes(*request_.model);
-    const std::size_t count = std::count_if(body().begin(), body().end(), [&](const TextRow& row) {
+    const std::size_t count = std::ranges::count_if(body(), [&](const TextRow& row) {
       const std::string& cell = row.cells[*column];
       return quantities ? looks_numeric(cell) : classes.find(cell).has_value();
     });

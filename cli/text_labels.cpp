@@ -49,8 +49,7 @@ void warn_of_odd_classes(const SampleFile& samples, std::span<const std::size_t>
     return warn(fmt::format("{}: {} rows have {} different labels, such as {}; check --target",
                             samples.name, cells.size(), rows.size(), in_quotes(cells[0])));
   }
-  if (2 * rows.size() < cells.size() &&
-      std::count(samples.y.begin(), samples.y.end(), samples.y[0]) == 1) {
+  if (2 * rows.size() < cells.size() && std::ranges::count(samples.y, samples.y[0]) == 1) {
     warn(fmt::format("{}: no other row has the class {}; if this is a header, pass --header",
                      samples.place_of(0), in_quotes(cells[0])));
   }
@@ -115,7 +114,7 @@ std::vector<std::string> read_classes(SampleFile& samples) {
   const std::vector<std::size_t> rows = find_spellings(cells);
   std::vector<std::string> names(rows.size());
   for (std::size_t c = 0; c < rows.size(); ++c) names[c] = cells[rows[c]];
-  std::sort(names.begin(), names.end());
+  std::ranges::sort(names);
   const ClassFinder classes(names);
   for (const std::string& cell : cells) samples.y.push_back(*classes.find(cell));
   warn_of_odd_classes(samples, rows);

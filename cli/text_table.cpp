@@ -31,7 +31,7 @@ char delimiter_named(const std::string& name) {
 }
 
 std::size_t count_filled(std::span<const std::string> cells) {
-  return cells.size() - std::count(cells.begin(), cells.end(), "");
+  return cells.size() - std::ranges::count(cells, "");
 }
 
 /// Gives the rows from some line on. Quotes are read as in CSV wherever that makes a whole row.
@@ -57,8 +57,7 @@ class RowSplitter {
       if (std::optional<Cells> longer = read_several_lines(at, first)) return std::move(*longer);
     }
     // Most programs that write tabs leave quotes as they are. Elsewhere only a pair can be text.
-    const bool may_be_text =
-        delimiter_ == '\t' || std::count(lines_[at].begin(), lines_[at].end(), '"') % 2 == 0;
+    const bool may_be_text = delimiter_ == '\t' || std::ranges::count(lines_[at], '"') % 2 == 0;
     if (Cells literal = literal_cells(at); may_be_text && fits(literal, first)) {
       ++at;
       return literal;
@@ -257,7 +256,7 @@ bool starts_with_header(const TextTable& table) {
     if (is_word && found.heads_numbers) return true;
     is_like_names &= (is_word || (column == 0 && top.size() > 2 && cell.empty())) &&
                      !found.recurs && cell.size() <= longest_name &&
-                     std::count(cell.begin(), cell.end(), ' ') <= most_spaces;
+                     std::ranges::count(cell, ' ') <= most_spaces;
     stands_out |= found.stands_out;
   }
   return counts_up || (is_like_names && stands_out);

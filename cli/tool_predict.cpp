@@ -62,7 +62,7 @@ std::string prediction_lines(const ToolPredictions& predictions, const Wording& 
 
 std::string score_lines(std::span<const double> truth, std::span<const double> predicted,
                         const Wording& wording) {
-  if (std::any_of(truth.begin(), truth.end(), [](double label) { return std::isnan(label); })) {
+  if (std::ranges::any_of(truth, [](double label) { return std::isnan(label); })) {
     return "";
   }
   if (wording.regresses) {

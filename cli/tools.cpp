@@ -10,7 +10,7 @@ namespace margent::cli {
 namespace {
 
 std::size_t count_names(std::string_view names) {
-  return names.empty() ? 0 : 1 + std::count(names.begin(), names.end(), ' ');
+  return names.empty() ? 0 : 1 + std::ranges::count(names, ' ');
 }
 
 bool is_tool_flag(std::string_view word) { return word.size() > 1 && word[0] == '-'; }
@@ -45,8 +45,8 @@ ToolArguments::ToolArguments(const Tool& tool, std::span<char* const> words) {
   };
   while (!words.empty() && is_tool_flag(words[0])) {
     const std::string word = words[0];
-    const auto flag = std::find_if(tool.flags.begin(), tool.flags.end(),
-                                   [&](const ToolFlag& known) { return known.letter == word[1]; });
+    const auto flag = std::ranges::find_if(
+        tool.flags, [&](const ToolFlag& known) { return known.letter == word[1]; });
     if (flag == tool.flags.end()) {
       throw usage_error(fmt::format("there is no option {}", in_quotes(word)));
     }
@@ -65,8 +65,7 @@ ToolArguments::ToolArguments(const Tool& tool, std::span<char* const> words) {
     words = words.subspan(1 + count);
   }
   files_.assign(words.begin(), words.end());
-  if (const auto late = std::find_if(files_.begin(), files_.end(), is_tool_flag);
-      late != files_.end()) {
+  if (const auto late = std::ranges::find_if(files_, is_tool_flag); late != files_.end()) {
     throw usage_error(fmt::format("the option {} must come before the files", in_quotes(*late)));
   }
   const std::size_t most = count_names(tool.files);

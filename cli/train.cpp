@@ -65,7 +65,7 @@ SampleFile read_numbers(const TrainArguments& arguments, bool need_labels) {
     return samples;
   } catch (const DataError& error) {
     const std::string_view cause = error.what();
-    if (cause.find(", line 1: the label must be") == std::string_view::npos) throw;
+    if (!cause.contains(", line 1: the label must be")) throw;
     throw DataError(fmt::format("{}; for a table of labels and text, pass --text COLUMN", cause));
   }
 }

@@ -48,7 +48,7 @@ bool lists(std::string_view list, std::string_view flag) {
   const auto has = [&](std::string_view word) {
     return fmt::format(" {} ", list).find(fmt::format(" {} ", word)) != std::string::npos;
   };
-  return has(flag) || std::any_of(flag_groups.begin(), flag_groups.end(), [&](const auto& group) {
+  return has(flag) || std::ranges::any_of(flag_groups, [&](const auto& group) {
            return has(group.first) && lists(group.second, flag);
          });
 }

@@ -181,7 +181,7 @@ foreach(source IN LISTS sources)
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
 
-# Reading these again would be a quarter of the build.
+# Reading these is most of the time that a small source takes to compile.
 target_precompile_headers(
   margent PRIVATE <algorithm> <array> <atomic> <chrono> <cmath> <condition_variable> <filesystem>
   <functional> <map> <memory> <mutex> <numeric> <optional> <random> <ranges> <span> <sstream>

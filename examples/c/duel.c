@@ -83,7 +83,7 @@ static Opponent create_opponent(size_t window, double max_age) {
   options.c = 10;
   options.update_work = 0; /* Learning only takes note. The solving is left to `think`. */
 
-  Opponent opponent = {0};
+  Opponent opponent = {};
   margent_error error;
   if (margent_create(&opponent.learner, &options, &error) != MARGENT_OK) {
     fprintf(stderr, "margent: %s\n", error.text);
@@ -96,7 +96,7 @@ static Opponent create_opponent(size_t window, double max_age) {
  * waits for the next frame, and the model can be asked in the meantime. */
 static void think(Opponent* opponent, double now) {
   check(margent_advance(&opponent->learner, now));
-  check(margent_step(&opponent->learner, WORK_PER_FRAME, NULL));
+  check(margent_step(&opponent->learner, WORK_PER_FRAME, nullptr));
 }
 
 /* Guesses the move from what came before it, and only then learns it. */
@@ -105,7 +105,7 @@ static void face(Opponent* opponent, const double features[FEATURES], int move, 
   const margent_status status = margent_predict(&opponent->learner, features, FEATURES, &guess);
   if (status != MARGENT_NO_SAMPLES) check(status);
   opponent->hits += guess == move;
-  check(margent_learn_at(&opponent->learner, features, FEATURES, move, now, NULL));
+  check(margent_learn_at(&opponent->learner, features, FEATURES, move, now, nullptr));
 }
 
 /* ---- The match ------------------------------------------------------------------------------- */
@@ -127,7 +127,7 @@ static int play(Player* player, Habit habit, Opponent* opponents[2]) {
   return moves;
 }
 
-int main(void) {
+int main() {
   Player player = {.seed = 1};
   Opponent nimble = create_opponent(100, 12);
   Opponent stubborn = create_opponent(1000, 3600); /* More than the whole match. */

@@ -166,7 +166,7 @@ auto decide_rows(Learner& self, nb::handle x) {
   std::vector<double> all;
   self.for_each_row(x, [&](std::size_t /*i*/, const Row& row) {
     const std::span values = self.online.decision_values(row);
-    all.insert(all.end(), values.begin(), values.end());
+    all.append_range(values);
   });
   return to_array(std::move(all));
 }

@@ -82,7 +82,7 @@ Row SampleReader::read_dict(const nb::dict& x, const nb::dict& columns, bool gro
       if (!x.contains(key)) reject("the sample lacks the feature {!r}", key);
     }
   }
-  std::sort(entries_.begin(), entries_.end());
+  std::ranges::sort(entries_);
   for (const auto& [column, value] : entries_) {
     buffer_.columns.push_back(column);
     buffer_.values.push_back(value);

@@ -106,9 +106,8 @@ void Executor::run_guarded(const std::function<void()>& work) {
 // Only jobs opened after the one being waited for are taken, since an older one may be far longer.
 bool Executor::join_a_job(std::uint64_t after) {
   std::unique_lock lock(mutex_);
-  const auto open = std::find_if(jobs_.begin(), jobs_.end(), [&](const Job* job) {
-    return job->number > after && job->seats > 0;
-  });
+  const auto open = std::ranges::find_if(
+      jobs_, [&](const Job* job) { return job->number > after && job->seats > 0; });
   if (open == jobs_.end()) return false;
   Job& job = **open;
   --job.seats;

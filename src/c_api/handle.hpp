@@ -36,7 +36,7 @@ template <class State, class Handle, class Use>
 margent_status with(Handle* handle, std::initializer_list<const void*> pointers, Use use) noexcept {
   const Cell* cell = cell_of<State>(handle);
   if (cell == nullptr) return MARGENT_BAD_HANDLE;
-  if (std::count(pointers.begin(), pointers.end(), nullptr) > 0) return MARGENT_NULL_ARGUMENT;
+  if (std::ranges::count(pointers, nullptr) > 0) return MARGENT_NULL_ARGUMENT;
   try {
     return use(*static_cast<State*>(cell->state));
   } catch (const std::bad_alloc&) {  // From text, or a learner that was saved with sparse samples.
@@ -81,7 +81,7 @@ margent_status destroy(Handle* handle) noexcept {
 /// `size` gives the room, and receives the number of values.
 inline margent_status hand_over(std::span<const double> values, double* out, std::size_t& size) {
   const bool fits = values.size() <= size;
-  if (fits) std::copy(values.begin(), values.end(), out);
+  if (fits) std::ranges::copy(values, out);
   size = values.size();
   return fits ? MARGENT_OK : MARGENT_BUFFER_TOO_SMALL;
 }

@@ -62,8 +62,7 @@ void Machines::decide_by_weights(std::span<const double> row) {
 bool Machines::fill_kernel_row(std::span<const double> x) {
   if (!needs_points(kernel_)) {
     const std::vector<Index>& support = model_.svm.parts().support_rows;
-    std::transform(support.begin(), support.end(), kernel_row_.begin(),
-                   [&](Index row) { return x[row]; });
+    std::ranges::transform(support, kernel_row_.begin(), [&](Index row) { return x[row]; });
     return true;
   }
   point_.assign({x});

@@ -24,7 +24,7 @@ margent_status decide(Predictor& predictor, const double* x, std::size_t count) 
 margent_status vectorize(const TextFeatures& features, std::string_view text, std::span<double> x) {
   try {
     const Matrix row = features.apply({&text, 1}, {1, {}, {}});
-    std::fill(x.begin(), x.end(), 0);
+    std::ranges::fill(x, 0);
     for (std::size_t i = 0; i < row.values().size(); ++i) x[row.indices()[i]] = row.values()[i];
     return MARGENT_OK;
   } catch (const DataError&) {
@@ -94,7 +94,7 @@ margent_status margent_model_class_name(const margent_model* model, double label
   return with<Trained>(model, {static_cast<const void*>(name)}, [&](const Predictor& predictor) {
     const std::vector<double>& classes = predictor.model().classes();
     const std::vector<std::string>& names = predictor.model().class_names;
-    const auto found = std::find(classes.begin(), classes.end(), label);
+    const auto found = std::ranges::find(classes, label);
     if (found == classes.end()) return MARGENT_BAD_LABEL;
     *name = names.empty() ? nullptr : names[found - classes.begin()].c_str();
     return MARGENT_OK;

@@ -144,7 +144,7 @@ class Voters final : public RowScorer {
       prediction_ = values_[0];
       return;
     }
-    std::fill(values_.begin(), values_.end(), 0);
+    std::ranges::fill(values_, 0);
     prediction_ = parts_.classes[poll.share(values_)];
   }
 

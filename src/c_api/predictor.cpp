@@ -32,9 +32,9 @@ Predictor::Predictor(Model model, const PortableOps& ops) : model_(std::move(mod
 }
 
 bool Predictor::prepare(std::span<const double> x) {
-  if (!std::all_of(x.begin(), x.end(), is_usable)) return false;
+  if (!std::ranges::all_of(x, is_usable)) return false;
   auto row = rows_.begin();
-  std::copy(x.begin(), x.end(), row->begin());
+  std::ranges::copy(x, row->begin());
   for (const Step& step : model_.steps) {
     if (const auto* polynomial = std::get_if<Polynomial>(&step)) {
       polynomial->expand(row[0], row[1]);
@@ -43,7 +43,7 @@ bool Predictor::prepare(std::span<const double> x) {
       pca->project(row[0], row[1]);
       ++row;
     } else {
-      scale_in_place(std::get<Scaling>(step), *row);
+      scale_in_place(*std::get_if<Scaling>(&step), *row);
     }
   }
   return std::all_of(row->begin(), row->end(), is_usable);

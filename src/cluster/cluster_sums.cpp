@@ -39,8 +39,9 @@ void ClusterSums::add_all(std::span<const Transfer> transfers) {
         std::size_t done = 0;
         for (const auto& [row, from, to] : transfers) {
           executor.checkpoint_at(done++);
-          if (from != Transfer::nowhere && (from & (tasks - 1)) == task)
+          if (from != Transfer::nowhere && (from & (tasks - 1)) == task) {
             add(row, from, -1, scratch);
+          }
           if ((to & (tasks - 1)) == task) add(row, to, 1, scratch);
         }
       });
@@ -87,8 +88,9 @@ double ClusterSums::mean_variance() const {
     samples_.frame.ops.add_scaled(1 / weight, sums_.data() + c * stride_, mean.data(), mean.size());
   }
   double squares = 0;
-  for (Index i = 0; i < samples_.count(); ++i)
+  for (Index i = 0; i < samples_.count(); ++i) {
     squares += samples_.weight(i) * samples_.screened.square(i);
+  }
   const double total = squares / weight / samples_.frame.in_units(1) -
                        samples_.frame.ops.dot(mean.data(), mean.data(), mean.size());
   return std::max(total, 0.0) / static_cast<double>(mean.size());

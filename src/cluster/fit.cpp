@@ -73,7 +73,7 @@ Matrix centres_matrix(Vector values, std::size_t clusters, Indices used, std::si
   std::vector<std::int32_t> columns;
   std::vector<std::int64_t> starts{0};
   for (std::size_t c = 0; c < clusters; ++c) {
-    columns.insert(columns.end(), used.begin(), used.end());
+    columns.append_range(used);
     starts.push_back(static_cast<std::int64_t>(columns.size()));
   }
   return Matrix::sparse(std::move(values), std::move(columns), std::move(starts), features);

@@ -45,8 +45,9 @@ std::size_t Lloyd::assign() {
   });
   share_screened_ = static_cast<double>(screened) / static_cast<double>(samples_.count());
   transfers_.clear();
-  for (const auto& some : transfers_of_runs_)
-    transfers_.insert(transfers_.end(), some.begin(), some.end());
+  for (const auto& some : transfers_of_runs_) {
+    transfers_.append_range(some);
+  }
   sums_.apply(transfers_, labels_);
   return transfers_.size();
 }
@@ -75,8 +76,9 @@ Vector Lloyd::squares_to_centres() const {
   Vector squares(samples_.count());
   samples_.for_each_run(
       20 + samples_.table.row_cycles(1), [&](ScreenScratch& scratch, Indices rows) {
-        for (const Index i : rows)
+        for (const Index i : rows) {
           squares[i] = centres.square(samples_.table.row(i, scratch.rows), labels_[i]);
+        }
       });
   return squares;
 }
@@ -130,8 +132,9 @@ FitSummary Lloyd::run(std::uint64_t max_iterations, double tol) {
     ++summary.iterations;
     samples_.executor.record_round(1, summary.gap);
     pending = refills();
-    if (pending.empty() && (at_rest || moved <= tol * variance))
+    if (pending.empty() && (at_rest || moved <= tol * variance)) {
       summary.reason = StopReason::converged;
+    }
   }
   return summary;
 }

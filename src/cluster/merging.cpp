@@ -26,8 +26,9 @@ class MergingRound {
     searcher_for(view, 2, NeighborsRoute::automatic, executor)
         ->search(RowTable(view), each, executor,
                  [&](std::size_t a, std::span<const Shortlist::Entry> found) {
-                   for (std::size_t k = 0; k < each; ++k)
+                   for (std::size_t k = 0; k < each; ++k) {
                      links[a * each + k] = priced(a, found[k].second, found[k].first);
+                   }
                  });
     links_ = decltype(links_)(std::greater(), std::move(links));
   }

@@ -47,8 +47,9 @@ struct CentreColumns {
   explicit CentreColumns(const Centres& centres)
       : columns(centres.width(), centres.count()), squares(centres.count()) {
     for (Index c = 0; c < centres.count(); ++c) {
-      for (std::size_t j = 0; j < centres.width(); ++j)
+      for (std::size_t j = 0; j < centres.width(); ++j) {
         columns.row(j)[c] = centres.row(c).values[j] - centres.row(0).values[j];
+      }
       squares[c] = centres.square(centres.row(c), 0);
     }
   }
@@ -75,8 +76,9 @@ struct KMeansModel::State {
     for (std::size_t i = 0; !used.empty() && i < x.rows(); ++i) {
       const Row row = x.row(i, buffer);
       for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
-        if (index.find(row.column(entry)) == FeatureIndex::absent)
+        if (index.find(row.column(entry)) == FeatureIndex::absent) {
           squares[i] += row.values[entry] * row.values[entry];
+        }
       }
     }
     return squares;
@@ -168,9 +170,10 @@ std::vector<double> KMeansModel::distances(const MatrixView& x, const Execution&
     const double cycles = static_cast<double>(x.rows() * count) * rows.row_cycles(1);
     executor.for_each_with<RowTable::Scratch>(
         x.rows(), executor.threads_for(cycles), [&](RowTable::Scratch& scratch, std::size_t i) {
-          for (Index c = 0; c < count; ++c)
+          for (Index c = 0; c < count; ++c) {
             distances[i * count + c] =
                 std::sqrt(outside[i] + centres.square(rows.row(i, scratch), c));
+          }
         });
     return distances;
   }

@@ -7,8 +7,9 @@ namespace {
 RowTable table_to_cluster(const MatrixView& x) {
   constexpr std::size_t most_copied_entries = std::size_t{1} << 24U;
   RowTable table(x);
-  if (table.converts() && table.entries() <= most_copied_entries)
+  if (table.converts() && table.entries() <= most_copied_entries) {
     return RowTable(table.dense_copy());
+  }
   return table;
 }
 

@@ -69,7 +69,7 @@ Vector Seeder::draw(std::size_t count) {
   Vector seeds;
   for (std::size_t drawn = 0;;) {
     const Vector batch = draw_batch(drawn == 0 ? 1 : std::min(count - drawn, longest));
-    seeds.insert(seeds.end(), batch.begin(), batch.end());
+    seeds.append_range(batch);
     drawn = seeds.size() / samples_.width();
     if (batch.empty() || drawn == count) return seeds;
     measure_from(batch);

@@ -11,7 +11,7 @@ namespace {
 /// As `std::lower_bound`. Counting a few labels takes no branch that could be mispredicted.
 std::size_t place_among(const std::vector<double>& labels, double label) {
   if (labels.size() > 32) {
-    return std::lower_bound(labels.begin(), labels.end(), label) - labels.begin();
+    return std::ranges::lower_bound(labels, label) - labels.begin();
   }
   std::size_t place = 0;
   for (const double other : labels) place += static_cast<std::size_t>(other < label);
@@ -19,7 +19,7 @@ std::size_t place_among(const std::vector<double>& labels, double label) {
 }
 
 std::size_t count_positive(const std::vector<double>& totals) {
-  return std::count_if(totals.begin(), totals.end(), [](double total) { return total > 0; });
+  return std::ranges::count_if(totals, [](double total) { return total > 0; });
 }
 
 }  // namespace
@@ -49,7 +49,7 @@ std::vector<double> distinct_labels(std::span<const double> y) {
 void check_weighted_classes(const std::map<double, double>& class_weights,
                             std::span<const double> labels) {
   for (const auto& [label, weight] : class_weights) {
-    if (!std::binary_search(labels.begin(), labels.end(), label)) {
+    if (!std::ranges::binary_search(labels, label)) {
       throw DataError(
           message("a class weight is given for ", label, ", which is not among the labels"));
     }
@@ -67,7 +67,7 @@ Classes find_classes(std::span<const double> y, std::span<double> weights,
                      std::span<const double> known) {
   const std::vector<double> labels = distinct_labels(known.empty() ? y : known);
   for (std::size_t row = 0; !known.empty() && row < y.size(); ++row) {
-    if (!std::binary_search(labels.begin(), labels.end(), y[row])) {
+    if (!std::ranges::binary_search(labels, y[row])) {
       throw DataError(row, message("the label ", y[row], " is not among the classes"));
     }
   }

@@ -20,7 +20,7 @@ std::vector<Index> used_features(const MatrixView& x, Indices rows, Executor& ex
     for_each_entry([&](std::size_t feature, bool is_used) {
       if (is_used) used.push_back(static_cast<Index>(feature));
     });
-    std::sort(used.begin(), used.end());
+    std::ranges::sort(used);
     used.erase(std::unique(used.begin(), used.end()), used.end());
     return used;
   }
@@ -39,7 +39,7 @@ std::vector<Index> used_features(const MatrixView& x, Indices rows, Executor& ex
 FeatureIndex::FeatureIndex(Indices features) {
   if (features.empty()) return;
   // A table is several times faster than hashing. Use one as far as it stays in proportion.
-  const std::size_t highest = *std::max_element(features.begin(), features.end());
+  const std::size_t highest = *std::ranges::max_element(features);
   table_.assign(std::min(highest + 1, 64 * features.size()), absent);
   for (Index position = 0; position < features.size(); ++position) {
     const Index feature = features[position];

@@ -79,8 +79,7 @@ Row put_in_order(const Row& row, RowBuffer& buffer) {
   for (std::size_t i = 0; i < row.values.size(); ++i) {
     entries.emplace_back(row.columns[i], row.values[i]);
   }
-  std::stable_sort(entries.begin(), entries.end(),
-                   [](const auto& a, const auto& b) { return a.first < b.first; });
+  std::ranges::stable_sort(entries, [](const auto& a, const auto& b) { return a.first < b.first; });
   buffer.columns.clear();
   buffer.values.clear();
   for (const auto& [column, value] : entries) {
@@ -209,7 +208,7 @@ Matrix Matrix::copy_rows(const MatrixView& source, std::span<const std::uint32_t
   prefer_huge_pages(copy.values_.data(), entries * sizeof(double));
   for (const std::uint32_t index : rows) {
     const Row row = source.row(index, buffer);
-    copy.values_.insert(copy.values_.end(), row.values.begin(), row.values.end());
+    copy.values_.append_range(row.values);
     if (row.dense) continue;
     copy.indices_.insert(copy.indices_.end(), row.columns, row.columns + row.values.size());
     copy.row_starts_.push_back(static_cast<std::int64_t>(copy.values_.size()));

@@ -24,11 +24,11 @@ inline bool all_finite(std::span<const double> values) {
 
 template <class T>
 bool rises(const std::vector<T>& values) {
-  return std::adjacent_find(values.begin(), values.end(), std::greater_equal()) == values.end();
+  return std::ranges::adjacent_find(values, std::greater_equal()) == values.end();
 }
 
 inline void check_class_ranks(std::vector<Index> ranks, std::size_t classes) {
-  std::sort(ranks.begin(), ranks.end());
+  std::ranges::sort(ranks);
   require_of_model(ranks.empty() || ranks == first_indices(classes),
                    "its ranks must put the classes in an order");
 }

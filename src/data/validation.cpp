@@ -116,7 +116,7 @@ void check_weights(std::span<const double> weights, std::size_t rows) {
       throw DataError(i, message("a sample weight must not be negative, got ", weights[i]));
     }
   }
-  if (*std::max_element(weights.begin(), weights.end()) == 0) {
+  if (*std::ranges::max_element(weights) == 0) {
     throw DataError("every sample weight is zero; at least one must be positive");
   }
 }

@@ -35,8 +35,9 @@ void Basis::orthonormalise(Sheet& block) {
     const Sheet parts = project_out(0, block);
     Vector removed(block.columns());
     for (std::size_t i = 0; i < parts.rows(); ++i) {
-      for (std::size_t j = 0; j < removed.size(); ++j)
+      for (std::size_t j = 0; j < removed.size(); ++j) {
         removed[j] += parts.row(i)[j] * parts.row(i)[j];
+      }
     }
     const Sheet rows = transpose_of(block.slab());
     settled = orthonormalise_rows(rows, removed.data());

@@ -58,8 +58,9 @@ Vector CentredRows::accumulate(ConstSlab left, std::size_t outputs) const {
                        [&](std::size_t first, std::size_t count, double* values) {
                          std::fill_n(values, count * outputs, 0.0);
                          for (std::size_t i = first; i < first + count; ++i, values += outputs) {
-                           for (std::size_t k = 0; k < left.columns; ++k)
+                           for (std::size_t k = 0; k < left.columns; ++k) {
                              values[k] = roots_[i] * left.row(i)[k];
+                           }
                          }
                        });
 }
@@ -101,8 +102,9 @@ void CentredRows::transposed_times(ConstSlab left, Slab out) const {
 }
 
 double CentredRows::gram_cycles() const {
-  if (!is_wide())
+  if (!is_wide()) {
     return static_cast<double>(rows_.size()) * gram_row_cycles(design_, side(), Precision::full);
+  }
   return design_.table().is_sparse() ? static_cast<double>(side()) * column_cycles()
                                      : static_cast<double>(design_.width()) *
                                            dense_gram_row_cycles(side(), Precision::full);

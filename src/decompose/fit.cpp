@@ -113,8 +113,9 @@ Pca fit_pca(const MatrixView& x, const PcaOptions& options, const Execution& exe
   for (double& share : shares) share /= mass;
   const Design centred(narrowed.view(), shares, {}, executor, true);
   std::optional<Design> uncentred;
-  if (!options.centre)
+  if (!options.centre) {
     uncentred.emplace(narrowed.view(), shares, Intercept::none(), executor, true);
+  }
   const CentredRows rows(uncentred ? *uncentred : centred, shares);
   Spectrum spectrum(rows, options);
   const std::size_t count = find_components(spectrum, options, most, centred.width(), mass);

@@ -71,8 +71,9 @@ class Lanczos {
     // Rounding error along locked vectors can be far larger than the product itself.
     const std::size_t from = locked_ > 0 ? 0 : coupled_;
     const Sheet parts = basis_.project_out(from, next_);
-    for (std::size_t i = 0; i < size(); ++i)
+    for (std::size_t i = 0; i < size(); ++i) {
       std::fill_n(projected_.row(i) + first, next_.columns(), 0.0);
+    }
     copy_slab(parts.slab().rows_from(coupled_ - from, basis_.count() - coupled_),
               projected_.slab().rows_from(coupled_ - locked_, 0).columns_from(first, 0));
     coupled_ = locked_ + first;
@@ -108,8 +109,9 @@ class Lanczos {
     for (std::size_t k = 0; k < pairs.trusted; ++k) {
       double square = 0;
       for (std::size_t i = 0; i < width; ++i) {
-        for (std::size_t j = 0; j < width; ++j)
+        for (std::size_t j = 0; j < width; ++j) {
           square += ends.row(i)[k] * products.row(i)[j] * ends.row(j)[k];
+        }
       }
       pairs.worst_residual = std::max(pairs.worst_residual,
                                       (std::sqrt(std::abs(square)) - rounding) / pairs.values[k]);
@@ -123,8 +125,9 @@ class Lanczos {
     const double equal = std::max(1e-9, 10 * search_.tol);
     for (std::size_t first = 0, end = 0; size() < room_ && first < pairs.trusted; first = end) {
       while (end < pairs.trusted &&
-             pairs.values[end] >= (1 - std::min(equal, 1e-3)) * pairs.values[first])
+             pairs.values[end] >= (1 - std::min(equal, 1e-3)) * pairs.values[first]) {
         ++end;
+      }
       if (end - first < search_.block) continue;
       search_.block *= 2;
       return end;
@@ -134,9 +137,10 @@ class Lanczos {
 
   void keep(const Sheet& combinations, std::size_t count) {
     const Sheet vectors(basis_.length(), count);
-    if (count > 0)
+    if (count > 0) {
       multiply_slabs(basis_.from(locked_), combinations.padded(), Into::replace, vectors.padded(),
                      executor_);
+    }
     basis_.replace_from(locked_, vectors.slab());
   }
 

@@ -30,14 +30,16 @@ std::size_t likeliest_rank(std::span<const double> variances, double rows) {
                std::numbers::ln2;
     settled += (rest + 1) / 2 * std::log(2 * std::numbers::pi / rows) - rows / 2 * std::log(last);
     for (const double later : variances.subspan(rank)) settled -= log_gap(last - later) / 2;
-    for (const double earlier : variances.first(rank - 1))
+    for (const double earlier : variances.first(rank - 1)) {
       settled -= log_gap(1 / last - 1 / earlier) / 2;
+    }
 
     const std::span<const double> left = variances.subspan(rank);
     const double noise = std::max(floor, std::accumulate(left.begin(), left.end(), 0.0) / rest);
     double evidence = settled - rows * rest / 2 * std::log(noise);
-    for (const double kept : variances.first(rank))
+    for (const double kept : variances.first(rank)) {
       evidence -= rest / 2 * log_gap(1 / noise - 1 / kept);
+    }
     if (evidence > best_evidence) {
       best = rank;
       best_evidence = evidence;

@@ -61,8 +61,9 @@ Pca::Pca(PcaParts parts) {
   state->origin = state->parts.options.centre ? state->parts.mean : Vector(axes.rows());
   state->origin_along.resize(count);
   for (std::size_t j = 0; state->parts.options.centre && j < axes.rows(); ++j) {
-    for (std::size_t k = 0; k < count; ++k)
+    for (std::size_t k = 0; k < count; ++k) {
       state->origin_along[k] += state->origin[j] * state->axes.row(j)[k];
+    }
   }
   if (count < least_product_columns) {
     state->padded = copy_of(state->axes);
@@ -91,8 +92,9 @@ Matrix Pca::apply(const MatrixView& x, const Execution& execution) const {
                    [&](const BlockProducts& block) {
                      for (std::size_t i = 0; i < block.products.rows; ++i) {
                        double* out = &values[(block.first + i) * count];
-                       for (std::size_t k = 0; k < count; ++k)
+                       for (std::size_t k = 0; k < count; ++k) {
                          out[k] = (block.products.row(i)[k] - offsets[k]) * state.gains[k];
+                       }
                      }
                    });
   return Matrix::dense(std::move(values), x.rows(), count);
@@ -125,8 +127,9 @@ Matrix Pca::restore(const MatrixView& z, const Execution& execution) const {
                    [&](const BlockProducts& block) {
                      for (std::size_t i = 0; i < block.products.rows; ++i) {
                        double* out = &values[(block.first + i) * features];
-                       for (std::size_t j = 0; j < back.columns(); ++j)
+                       for (std::size_t j = 0; j < back.columns(); ++j) {
                          out[state.feature(j)] = block.products.row(i)[j] + state.origin[j];
+                       }
                      }
                    });
   return Matrix::dense(std::move(values), z.rows(), features);

@@ -45,8 +45,9 @@ bool Spectrum::prefers_gram(std::size_t count) const {
       std::max(rows_.design().table().entries(), count * rows_.design().width());
   const bool fits = side * side <= held ? side <= max_components
                                         : !rows_.is_wide() && square_fits(rows_.design(), side);
-  if (!fits || options_.solver != PcaSolver::automatic)
+  if (!fits || options_.solver != PcaSolver::automatic) {
     return fits && options_.solver == PcaSolver::exact;
+  }
   const double on_gram = lanczos_cycles(side, count, 16, static_cast<double>(side * side) / 6);
   return rows_.gram_cycles() + std::min(eigen_cycles(side, count), on_gram) <
          lanczos_cycles(side, count, block_, rows_.column_cycles());

@@ -8,7 +8,7 @@ double make_reflector(std::span<double> x, const Ops& ops) {
   const double first = x[0];
   const double rest = ops.dot(x.data() + 1, x.data() + 1, x.size() - 1);
   if (rest < 1e-140) {
-    std::fill(x.begin(), x.end(), 0.0);
+    std::ranges::fill(x, 0.0);
     return first;
   }
   const double length = std::copysign(std::sqrt(first * first + rest), first);
@@ -36,8 +36,7 @@ SymmetricEigen::SymmetricEigen(Square matrix, std::size_t size, Executor& execut
       values_(size),
       order_(first_indices(size)) {
   make_diagonal(make_tridiagonal());
-  std::stable_sort(order_.begin(), order_.end(),
-                   [&](Index a, Index b) { return values_[a] > values_[b]; });
+  std::ranges::stable_sort(order_, [&](Index a, Index b) { return values_[a] > values_[b]; });
   values_ = gather(values_, order_);
 }
 

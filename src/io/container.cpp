@@ -41,10 +41,10 @@ std::size_t container_size(std::string_view description, std::size_t arrays_size
 }
 
 char* begin_container(std::span<char> out, std::string_view description) {
-  char* next = std::copy(model_signature.begin(), model_signature.end(), out.data());
+  char* next = std::ranges::copy(model_signature, out.data()).out;
   next = put(next, Header{model_format_version, description.size(),
                           out.size() - container_size(description, 0)});
-  return std::copy(description.begin(), description.end(), next);
+  return std::ranges::copy(description, next).out;
 }
 
 void seal_container(std::span<char> out) {
@@ -81,7 +81,7 @@ std::string ContainerWriter::finish(const Json& description) const {
   const std::string text = text_of(description);
   std::string bytes(container_size(text, size_), '\0');
   char* next = begin_container(bytes, text);
-  for (const std::string_view array : arrays_) next = std::copy(array.begin(), array.end(), next);
+  for (const std::string_view array : arrays_) next = std::ranges::copy(array, next).out;
   seal_container(bytes);
   return bytes;
 }

@@ -172,10 +172,9 @@ void take_plain_features(std::string_view& text, std::vector<LibsvmLine::Feature
 
 void put_in_order(std::vector<LibsvmLine::Feature>& features) {
   const auto out_of_order = [](const auto& a, const auto& b) { return a.index >= b.index; };
-  if (std::adjacent_find(features.begin(), features.end(), out_of_order) == features.end()) return;
-  std::sort(features.begin(), features.end(),
-            [](const auto& a, const auto& b) { return a.index < b.index; });
-  const auto repeat = std::adjacent_find(features.begin(), features.end(), out_of_order);
+  if (std::ranges::adjacent_find(features, out_of_order) == features.end()) return;
+  std::ranges::sort(features, [](const auto& a, const auto& b) { return a.index < b.index; });
+  const auto repeat = std::ranges::adjacent_find(features, out_of_order);
   if (repeat != features.end()) {
     throw DataError(message("feature index ", repeat->index, " is repeated"));
   }
@@ -213,7 +212,7 @@ bool strip_line(std::string_view& text) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   text = text.substr(0, text.find('#'));
-  if (text.find('\0') != std::string_view::npos) {
+  if (text.contains('\0')) {
     throw DataError("this is binary data, not a LIBSVM text file");
   }
   skip_blanks(text);
@@ -224,7 +223,7 @@ void parse_sample(std::string_view text, LibsvmLine& line) {
   line.label.reset();
   line.features.clear();
   skip_blanks(text);
-  if (!text.empty() && first_word(text).find(':') == std::string_view::npos) {
+  if (!text.empty() && !first_word(text).contains(':')) {
     line.label = take_label(text);
   }
   for (skip_blanks(text); !text.empty(); skip_blanks(text)) {

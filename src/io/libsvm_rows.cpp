@@ -22,7 +22,7 @@ void make_room(std::vector<T>& items, std::size_t count) {
 template <class T>
 void move_to_end(std::vector<T>& from, std::vector<T>& to) {
   make_room(to, to.size() + from.size());
-  to.insert(to.end(), from.begin(), from.end());
+  to.append_range(from);
   from.clear();
 }
 

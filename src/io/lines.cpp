@@ -36,7 +36,7 @@ bool LineReader::refill() {
   if (ended_) return false;
   check_line_length(kept);
   if (unread_.data() != buffer_.data()) {
-    std::copy(unread_.begin(), unread_.end(), buffer_.begin());
+    std::ranges::copy(unread_, buffer_.begin());
   }
   buffer_.resize(std::max(buffer_.size(), kept + read_size));
   const std::size_t count = source_({buffer_.data() + kept, read_size});

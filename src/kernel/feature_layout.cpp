@@ -26,8 +26,7 @@ bool is_mostly_zero(const MatrixView& x, Indices rows) {
   std::size_t non_zeros = 0;
   for (const Index index : rows) {
     const Row row = x.row(index, buffer);
-    non_zeros +=
-        std::count_if(row.values.begin(), row.values.end(), [](double v) { return v != 0; });
+    non_zeros += std::ranges::count_if(row.values, [](double v) { return v != 0; });
   }
   return 10 * non_zeros <= rows.size() * x.columns();
 }
@@ -63,7 +62,7 @@ void FeatureLayout::split_by_frequency(const MatrixView& x, Indices rows, double
     }
   }
   const bool few_are_large =
-      std::count(is_large.begin(), is_large.end(), true) <= std::ptrdiff_t{always_plain_width};
+      std::ranges::count(is_large, true) <= std::ptrdiff_t{always_plain_width};
   std::vector<Index> by_slot;
   std::vector<Index> rare;
   std::size_t entries = 0;
@@ -77,7 +76,7 @@ void FeatureLayout::split_by_frequency(const MatrixView& x, Indices rows, double
   plain_ = false;
   origin_.resize(by_slot.size());
   rare_count_ = rare.size();
-  by_slot.insert(by_slot.end(), rare.begin(), rare.end());
+  by_slot.append_range(rare);
   executor.checkpoint();
   slots_ = FeatureIndex(by_slot);
   rare_entries_ =

@@ -14,7 +14,7 @@ inline double sigmoid(double z) { return 1 / (1 + std::exp(-z)); }
 
 /// Replaces one sample's values.
 inline void activate(LayerActivation activation, std::span<double> z) {
-  const double top = *std::max_element(z.begin(), z.end());
+  const double top = *std::ranges::max_element(z);
   for (double& value : z) {
     if (activation == LayerActivation::softmax) value = std::exp(value - top);
     if (activation == LayerActivation::sigmoid) value = sigmoid(value);

@@ -103,7 +103,7 @@ class BestSubset::Exhaustive {
     std::vector<Index> order = greedy.chosen;
     for (const std::vector<Index>& more : {ranking.chosen, first_indices(data.diagonal_.size())}) {
       for (const Index j : more) {
-        if (data.diagonal_[j] > 0 && std::find(order.begin(), order.end(), j) == order.end()) {
+        if (data.diagonal_[j] > 0 && !std::ranges::contains(order, j)) {
           order.push_back(j);
         }
       }
@@ -142,7 +142,7 @@ class BestSubset::Exhaustive {
       child.resize(list.size() + 1 - out);
       for (std::size_t i = 0; i < child.size(); ++i) {
         const std::span<const double> row = factor.entries(out - fixed + i);
-        std::copy(row.begin(), row.end(), child.entries(i).begin());
+        std::ranges::copy(row, child.entries(i).begin());
       }
       child.remove(0);
       const Index feature = list[out];
@@ -229,7 +229,7 @@ Square BestSubset::triangle_over(Indices order) const {
 }
 
 Fitted BestSubset::fit_on(std::vector<Index> columns) const {
-  std::sort(columns.begin(), columns.end());
+  std::ranges::sort(columns);
   Fitted fitted({Vector(design_.width()), mean_target(design_, task_.targets, task_.costs)},
                 {.iterations = 1, .objective = with_targets_.back() / 2});
   if (columns.empty()) return fitted;

@@ -140,7 +140,7 @@ class CrammerSingerLosses final : public ClassLosses {
 
 // Michelot's method.
 std::size_t project_on_simplex(std::span<double> x) {
-  double level = *std::max_element(x.begin(), x.end()) - 1;
+  double level = *std::ranges::max_element(x) - 1;
   std::size_t count = x.size() + 1;
   while (true) {
     double sum = 0;

@@ -23,7 +23,7 @@ std::vector<Index> CornerStep::choose(const Vector& weights, const Vector& gradi
   std::nth_element(candidates.begin(), candidates.begin() + static_cast<std::ptrdiff_t>(room),
                    candidates.end());
   for (std::size_t i = 0; i < room; ++i) chosen.push_back(candidates[i].second);
-  std::sort(chosen.begin(), chosen.end());
+  std::ranges::sort(chosen);
   return chosen;
 }
 

@@ -68,7 +68,7 @@ Square Curvature::coupling(Indices coordinates, Precision precision) const {
     Vector x(design_.size(), design_.intercept().constant);
     Vector shares(outputs);
     for (std::size_t i = first; i < first + count; ++i) {
-      std::transform(design_.centre().begin(), design_.centre().end(), x.begin(), std::negate());
+      std::ranges::transform(design_.centre(), x.begin(), std::negate());
       design_.ops().add_row(1, design_.table().row(rows_[i], own), x.data());
       for (std::size_t k = 0; k < outputs; ++k) {
         // Products of smaller shares would be subnormal floats, which are slow.

@@ -45,7 +45,7 @@ void add_sparse_moments(const RowList& x, const double* weights, double* sums, d
 }
 
 Index heaviest_row(std::span<const double> weights) {
-  return static_cast<Index>(std::max_element(weights.begin(), weights.end()) - weights.begin());
+  return static_cast<Index>(std::ranges::max_element(weights) - weights.begin());
 }
 
 }  // namespace
@@ -67,8 +67,7 @@ Design::Design(const MatrixView& x, std::span<const double> weights, Intercept i
   measure(weights);
   // A wild value shows in the moments, even in a row of weight 0 unless it is finite.
   const auto is_tame = [](double square) { return square < 1e170; };
-  if (!std::all_of(squares_.begin(), squares_.end(), is_tame) ||
-      !std::all_of(centre_.begin(), centre_.end(), is_usable)) {
+  if (!std::ranges::all_of(squares_, is_tame) || !std::ranges::all_of(centre_, is_usable)) {
     check_rows(x);
   }
   if (intercept.free && move_far_columns(heaviest_row(weights))) measure(weights);

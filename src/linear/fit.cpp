@@ -120,8 +120,7 @@ class TaskSolver {
     }
     if (!is_classifier(options_) || task_.classes > 1) return options_.enough_slope;
     const auto rows = static_cast<double>(task_.targets.size());
-    const auto positives =
-        static_cast<double>(std::count(task_.targets.begin(), task_.targets.end(), 1.0));
+    const auto positives = static_cast<double>(std::ranges::count(task_.targets, 1.0));
     return options_.enough_slope * std::min(positives, rows - positives) / rows;
   }
 
@@ -291,7 +290,7 @@ std::vector<double> path_alphas(const TrainingData& data, const LinearOptions& o
   for_each_task(training, options, factored, [&](TaskSolver& solver, std::size_t number) {
     firsts[number] = solver.first_alpha();
   });
-  Vector alphas(count, std::max(*std::max_element(firsts.begin(), firsts.end()), 1e-100));
+  Vector alphas(count, std::max(*std::ranges::max_element(firsts), 1e-100));
   for (std::size_t a = 1; a < count; ++a) {
     alphas[a] *= std::pow(range, static_cast<double>(a) / static_cast<double>(count - 1));
   }

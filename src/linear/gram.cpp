@@ -212,8 +212,8 @@ TallMatrix tall_matrix(const Design& design, Indices rows, std::span<const doubl
                     design.intercept().constant,
                     gather(design.squares(), columns)};
   matrix.squares.push_back(design.squares().back());
-  std::transform(weights.begin(), weights.end(), matrix.factors.begin(),
-                 [](double weight) { return std::sqrt(weight); });
+  std::ranges::transform(weights, matrix.factors.begin(),
+                         [](double weight) { return std::sqrt(weight); });
   const RowTable& table = design.table();
   matrix.read = [&table, rows, columns, index = FeatureIndex(columns)](
                     std::size_t first, std::size_t count, RowTable::Scratch& scratch) {

@@ -10,7 +10,7 @@ bool is_wide(const Design& design, std::size_t rows) {
   // In the products between rows, one huge column drowns the others.
   Vector squares = design.squares();
   std::erase(squares, 0);
-  std::sort(squares.begin(), squares.end());
+  std::ranges::sort(squares);
   return squares.empty() || squares.back() < 1e12 * squares[squares.size() / 2] ||
          !square_fits(design, design.size());
 }
@@ -72,8 +72,7 @@ void LeastSquares::set_up_wide() {
   const std::size_t width = design_.width();
   transposed_.emplace(design_.table().transposed());
   Vector roots(count);
-  std::transform(costs_.begin(), costs_.end(), roots.begin(),
-                 [](double cost) { return std::sqrt(cost); });
+  std::ranges::transform(costs_, roots.begin(), [](double cost) { return std::sqrt(cost); });
   TallMatrix matrix{{}, Vector(design_.penalised(), 1), Vector(count), 0, Vector(count + 1, 1)};
   const double square = std::reduce(design_.squares().begin(), design_.squares().end()) /
                         static_cast<double>(design_.size());

@@ -29,8 +29,8 @@ class MatrixDescent {
       design_.executor().checkpoint();
       const double gain = pass();
       total += gain;
-      const double used = static_cast<double>(size()) -
-                          static_cast<double>(std::count(weights_.begin(), weights_.end(), 0.0));
+      const double used =
+          static_cast<double>(size()) - static_cast<double>(std::ranges::count(weights_, 0.0));
       const bool due =
           static_cast<double>(++since) > 2 + used * used / static_cast<double>(4 * size());
       if (gain <= share * total && (since == 1 || gain <= 1e-4 * share * total)) break;

@@ -151,7 +151,7 @@ std::vector<double> LinearModel::decision_values(const MatrixView& x,
   return state().tabulate<double>(x, execution, parts().outputs.size(),
                                   [](std::span<double> z, double* out) {
                                     *out = z[0];
-                                    if (z.size() > 1) std::copy(z.begin(), z.end(), out);
+                                    if (z.size() > 1) std::ranges::copy(z, out);
                                   });
 }
 
@@ -161,7 +161,7 @@ std::vector<double> LinearModel::class_scores(const MatrixView& x,
   return state().tabulate<double>(x, execution, parts().outputs.size(),
                                   [&](std::span<double> z, double* out) {
                                     activate(activation, z);
-                                    std::copy(z.begin(), z.end(), out);
+                                    std::ranges::copy(z, out);
                                   });
 }
 
@@ -192,7 +192,7 @@ std::vector<double> LinearModel::probabilities(const MatrixView& x,
           value = std::min(value, 0.0) - std::log1p(std::exp(-std::abs(value)));
         }
         activate(LayerActivation::softmax, z);
-        std::copy(z.begin(), z.end(), out);
+        std::ranges::copy(z, out);
       });
 }
 

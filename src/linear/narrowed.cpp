@@ -9,7 +9,7 @@ Narrowed::Narrowed(const MatrixView& x, std::size_t least, Executor& executor) :
   for (Index j = 0; used_.size() < least; ++j) {
     if (index.find(j) == FeatureIndex::absent) used_.push_back(j);
   }
-  std::sort(used_.begin(), used_.end());
+  std::ranges::sort(used_);
   kept_ = keep_columns(x, used_);
 }
 

@@ -18,7 +18,7 @@ Matrix vectors_of(KernelRows& kernel, std::size_t count, Executor& executor) {
   Square factor(count, executor);
   for (Index i = 0; i < count; ++i) std::copy_n(kernel.row(i) + i, count - i, factor.row(i) + i);
   const Vector diagonal = factor.diagonal();
-  if (*std::min_element(diagonal.begin(), diagonal.end()) < 0 || factor.factor(1e-12) < -1e-3) {
+  if (*std::ranges::min_element(diagonal) < 0 || factor.factor(1e-12) < -1e-3) {
     throw DataError(
         "Novikoff's bound needs a kernel that is positive semi-definite on these samples");
   }

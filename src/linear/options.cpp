@@ -115,9 +115,8 @@ std::optional<LinearMethod> linear_method_named(std::string_view name) {
       StepwiseOptions{.rule = Rule::perceptron, .shuffle = true, .tol = 1e-3},
       StepwiseOptions{.rule = Rule::lms, .tol = 1e-3},
       LayerOptions{}};
-  const auto* found = std::find_if(methods.begin(), methods.end(), [&](const LinearMethod& method) {
-    return name_of(method) == name;
-  });
+  const auto* found = std::ranges::find_if(
+      methods, [&](const LinearMethod& method) { return name_of(method) == name; });
   return found == methods.end() ? std::nullopt : std::optional(*found);
 }
 

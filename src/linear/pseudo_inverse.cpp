@@ -54,8 +54,7 @@ bool PseudoInverse::confirm_dependence() {
   std::erase_if(columns, [&](Index j) { return !factor_->is_dropped(j) || diagonal_[j] == 0; });
   if (columns.empty()) return false;
   std::vector<Vector> mixes(columns.size());
-  std::transform(columns.begin(), columns.end(), mixes.begin(),
-                 [&](Index j) { return mix_for(j); });
+  std::ranges::transform(columns, mixes.begin(), [&](Index j) { return mix_for(j); });
   const std::size_t outputs = padded_outputs(mixes.size());
   for (int pass = 0; pass < 2; ++pass) {
     Vector vectors(diagonal_.size() * outputs);

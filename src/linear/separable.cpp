@@ -17,7 +17,7 @@ class PairTest {
     verdict_.first = classes.labels[first];
     verdict_.second = classes.labels[second];
     for (const std::size_t c : {first, second}) {
-      task_.rows.insert(task_.rows.end(), classes.rows[c].begin(), classes.rows[c].end());
+      task_.rows.append_range(classes.rows[c]);
       task_.targets.resize(task_.rows.size(), c == first ? -1 : 1);
     }
     task_.costs.resize(task_.rows.size(), 1);

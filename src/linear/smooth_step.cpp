@@ -136,7 +136,7 @@ Vector SmoothStep::direction(const Vector& gradient, double l2, double share) {
   constexpr double most_steps = 500;
   const Curvature curvature(design_, losses_);
   Vector pull(gradient.size());
-  std::transform(gradient.begin(), gradient.end(), pull.begin(), std::negate());
+  std::ranges::transform(gradient, pull.begin(), std::negate());
   const double price = factor_cycles(curvature);
   const double step_cycles = curvature.times_cycles() + static_cast<double>(factors_.size()) *
                                                             Square::entries_for(design_.size());

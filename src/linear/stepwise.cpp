@@ -94,13 +94,11 @@ class StepwiseFit {
           members.size() - 1,
           static_cast<std::size_t>(std::ceil(share * static_cast<double>(members.size())))));
       for (const Index row : members) {
-        held_out_.push_back(
-            static_cast<Index>(std::lower_bound(rows.begin(), rows.end(), row) - rows.begin()));
+        held_out_.push_back(static_cast<Index>(std::ranges::lower_bound(rows, row) - rows.begin()));
       }
     }
-    std::sort(held_out_.begin(), held_out_.end());
-    std::erase_if(
-        order_, [&](Index i) { return std::binary_search(held_out_.begin(), held_out_.end(), i); });
+    std::ranges::sort(held_out_);
+    std::erase_if(order_, [&](Index i) { return std::ranges::binary_search(held_out_, i); });
   }
 
   void walk(std::span<Walker> group) const {
@@ -189,8 +187,8 @@ class StepwiseFit {
     }
     std::vector<Index> voters = first_indices(rows.size());
     std::erase_if(voters, [&](Index i) {
-      return i > 0 && std::all_of(fitted.begin(), fitted.end(),
-                                  [&](const Fitted& one) { return one.weights[i] == 0; });
+      return i > 0 &&
+             std::ranges::all_of(fitted, [&](const Fitted& one) { return one.weights[i] == 0; });
     });
     for (Fitted& one : fitted) one.weights = gather(one.weights, voters);
     return Matrix::copy_rows(training_.data().x, gather(rows, voters));

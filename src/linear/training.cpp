@@ -85,8 +85,7 @@ LinearTask Training::task(std::size_t number, double factor) const {
   if (!live_classes_.empty()) {
     const bool both = live_classes_.size() == 2;
     const double label = classes_.labels[live_classes_[both ? 1 : number]];
-    const bool weighted = std::any_of(classes_.factors.begin(), classes_.factors.end(),
-                                      [](double f) { return f != 1; });
+    const bool weighted = std::ranges::any_of(classes_.factors, [](double f) { return f != 1; });
     for (std::size_t i = 0; weighted && !both && i < rows_.size(); ++i) {
       if (task.targets[i] != label) {
         task.costs[i] = data_.weights.empty() ? 1 : data_.weights[rows_[i]];
@@ -129,8 +128,8 @@ std::optional<Plane> Training::start_for(const LinearStart& start, std::size_t n
   if (earlier != nullptr && earlier->classes != classes_.labels) {
     throw DataError("the model to start from has other classes than this data");
   }
-  if (design_.intercept().constant == 0 && std::any_of(start.biases.begin(), start.biases.end(),
-                                                       [](double bias) { return bias != 0; })) {
+  if (design_.intercept().constant == 0 &&
+      std::ranges::any_of(start.biases, [](double bias) { return bias != 0; })) {
     throw OptionError("a starting intercept needs a model with an intercept");
   }
 
@@ -145,14 +144,13 @@ std::optional<Plane> Training::start_for(const LinearStart& start, std::size_t n
   const Row row =
       earlier != nullptr || !start.weights.empty() ? weights.row(output, buffer) : Row();
   for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
-    const auto place = std::lower_bound(kept.begin(), kept.end(), row.column(entry));
+    const auto place = std::ranges::lower_bound(kept, row.column(entry));
     if (kept.empty()) plane.weights[row.column(entry)] = row.values[entry];
     if (place != kept.end() && *place == row.column(entry)) {
       plane.weights[place - kept.begin()] = row.values[entry];
     }
   }
-  if (!is_usable(plane.bias) ||
-      !std::all_of(plane.weights.begin(), plane.weights.end(), is_usable)) {
+  if (!is_usable(plane.bias) || !std::ranges::all_of(plane.weights, is_usable)) {
     throw DataError("the starting weights and biases must be finite");
   }
   return plane;
@@ -174,7 +172,7 @@ Matrix Training::weights_of(const std::vector<Fitted>& fitted) const {
   Vector values;
   values.reserve(fitted.size() * width);
   for (const Fitted& one : fitted) {
-    values.insert(values.end(), one.weights.begin(), one.weights.end());
+    values.append_range(one.weights);
   }
   const auto* stepwise = std::get_if<StepwiseOptions>(&method_);
   if (features.empty() || (stepwise != nullptr && stepwise->kernel.type != KernelType::linear)) {
@@ -183,7 +181,7 @@ Matrix Training::weights_of(const std::vector<Fitted>& fitted) const {
   std::vector<std::int32_t> indices;
   std::vector<std::int64_t> starts{0};
   while (starts.size() <= fitted.size()) {
-    indices.insert(indices.end(), features.begin(), features.end());
+    indices.append_range(features);
     starts.push_back(static_cast<std::int64_t>(indices.size()));
   }
   return Matrix::sparse(std::move(values), std::move(indices), std::move(starts),
@@ -205,8 +203,7 @@ LinearParts Training::assemble(std::vector<Fitted> fitted) const {
              total.objective + own.objective, std::max(total.gap, own.gap), executor_.seconds()};
   }
   const std::span<const double> weights = parts.weights.values();
-  if (!std::all_of(weights.begin(), weights.end(),
-                   [](double weight) { return std::isfinite(weight); })) {
+  if (!std::ranges::all_of(weights, [](double weight) { return std::isfinite(weight); })) {
     throw DataError("the fit diverged: the weights overflow. Scale the features and the targets");
   }
   return parts;

@@ -22,8 +22,7 @@ struct Poll {
   double total;  ///< Of the votes.
 
   [[nodiscard]] std::size_t class_of(std::int64_t row) const {
-    return std::lower_bound(parts.classes.begin(), parts.classes.end(), parts.y[row]) -
-           parts.classes.begin();
+    return std::ranges::lower_bound(parts.classes, parts.y[row]) - parts.classes.begin();
   }
 
   /// Adds the votes to `tally`, which has a zero for each class, and returns the class with most.

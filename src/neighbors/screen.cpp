@@ -62,8 +62,9 @@ Frame::Frame(const RowTable& x, bool sparse, const Ops& ops)
                        : total_between(row, {origin}, origin.size());
   }
   std::erase(values, 0.0);
-  if (!values.empty())
+  if (!values.empty()) {
     factor = std::ldexp(1.0, std::clamp(-std::ilogb(median_of(values)) / 2, -160, 160));
+  }
 }
 
 float Frame::limit_for(double square) const {
@@ -159,8 +160,9 @@ void ScreenRows::set_square(const Frame& frame, std::size_t i, const Row& row, d
   if (!(square < frame.in_units(0.1 * max_magnitude * max_magnitude))) check_row(row, first_ + i);
   squares_.data()[i] = std::min(square, 1e200);
   slacks_.data()[i] = square >= wild_square ? HUGE_VAL : slack + tiny_square;
-  if (!frame.sparse)
+  if (!frame.sparse) {
     offsets_.data()[i] = static_cast<float>(std::max<double>(offset(i), -highest_limit));
+  }
 }
 
 ScreenColumns::ScreenColumns(const Frame& frame, const RowTable& table, Executor& executor)
@@ -223,8 +225,9 @@ void ScreenColumns::index(const RowTable& table, Executor& executor) {
     const Row row = table.row(i, scratch);
     for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
       const double value = row.values[entry];
-      if (value != 0)
+      if (value != 0) {
         entries.entries.push_back({features_.find(row.column(entry)), frame_.in_units(-2 * value)});
+      }
     }
     entries.end_list();
   }

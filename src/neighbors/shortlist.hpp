@@ -35,7 +35,7 @@ class Shortlist {
 
   /// The least first. Call `reset` before offering more.
   std::span<Entry> finish() {
-    std::sort(heap_.begin(), heap_.end());
+    std::ranges::sort(heap_);
     return heap_;
   }
 

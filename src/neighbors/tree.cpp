@@ -113,7 +113,7 @@ class TreeSearcher final : public Searcher {
       const double* other = rows.dense(i + rows.rows.size() / 2);
       for (std::size_t j = 0; j < width_; ++j) spreads[j] += std::abs(one[j] - other[j]);
     }
-    return std::max_element(spreads.begin(), spreads.end()) - spreads.begin();
+    return std::ranges::max_element(spreads) - spreads.begin();
   }
 
   void split(const RowTable& table, std::size_t node, Keys& keys) {
@@ -140,7 +140,7 @@ class TreeSearcher final : public Searcher {
     const auto [begin, end] = range_of(node);
     RowTable::Scratch unused;
     const RowList rows = table.read(Indices(order_).subspan(begin, end - begin), unused);
-    earliest_[node] = *std::min_element(rows.rows.begin(), rows.rows.end());
+    earliest_[node] = *std::ranges::min_element(rows.rows);
     for (std::size_t j = 0; j < width_; ++j) {
       double* values = points_.data() + ((node + 1 - leaves_) * width_ + j) * leaf_stride_;
       double lowest = HUGE_VAL;
@@ -181,8 +181,9 @@ class TreeSearcher final : public Searcher {
     }
     const std::size_t nearer = totals[1] < totals[0] ? 1 : 0;
     for (const std::size_t side : {nearer, 1 - nearer}) {
-      if (Shortlist::Entry(totals[side], earliest_[left + side]) < visit.list.bar())
+      if (Shortlist::Entry(totals[side], earliest_[left + side]) < visit.list.bar()) {
         descend(norm, left + side, visit);
+      }
     }
   }
 

@@ -14,7 +14,7 @@ void for_each_poll(const NeighborsParts& parts, const Nearest& found, std::span<
     return static_cast<std::size_t>(row) < parts.training_rows;
   };
   if (found.count == 0 || found.rows.size() % found.count != 0 ||
-      !std::all_of(found.rows.begin(), found.rows.end(), is_known)) {
+      !std::ranges::all_of(found.rows, is_known)) {
     throw DataError("these are not neighbours that the model has found");
   }
   if (!votes.empty() && votes.size() != found.rows.size()) {

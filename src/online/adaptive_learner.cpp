@@ -156,7 +156,7 @@ void AdaptiveLearner::list_present() {
 }
 
 void AdaptiveLearner::consult(const Point& x) {
-  std::fill(ballot_.begin(), ballot_.end(), -1);
+  std::ranges::fill(ballot_, -1);
   std::size_t voter = 0;
   for (Member& member : members_) member.svm->margins(x, present_, margins_of(voter++));
   for (LinearVoter& linear : linears_) {
@@ -189,7 +189,7 @@ void AdaptiveLearner::score(const Point& x, Indices groups, std::span<double> sc
 std::size_t AdaptiveLearner::elect(const Point& x, Indices groups) {
   const std::span scores = std::span(scores_).first(groups.size());
   score(x, groups, scores);
-  return std::max_element(scores.begin(), scores.end()) - scores.begin();
+  return std::ranges::max_element(scores) - scores.begin();
 }
 
 void AdaptiveLearner::transfer(Archive& archive, const Shape& shape, std::size_t classes) {

@@ -47,8 +47,7 @@ class Archive {
     if (out_ != nullptr) std::memcpy(out_ + position_, values.data(), values.size_bytes());
     position_ += values.size_bytes();
     if constexpr (std::is_floating_point_v<T>) {
-      require(!in_ || own_ ||
-              std::none_of(values.begin(), values.end(), [](T v) { return std::isnan(v); }));
+      require(!in_ || own_ || std::ranges::none_of(values, [](T v) { return std::isnan(v); }));
     }
   }
 
@@ -84,7 +83,7 @@ class Archive {
   template <class T>
   void list(std::vector<T>& values, std::size_t capacity, std::size_t limit) {
     list(values, capacity);
-    require(std::all_of(values.begin(), values.end(), [&](T value) { return value < limit; }));
+    require(std::ranges::all_of(values, [&](T value) { return value < limit; }));
     if (!ok_) values.clear();
   }
 

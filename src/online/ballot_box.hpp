@@ -29,7 +29,7 @@ class BallotBox {
 
   void put(const Point& x, std::span<const double> ballot) {
     next_ %= capacity;
-    std::copy(ballot.begin(), ballot.end(), margins_.begin() + next_ * ballot.size());
+    std::ranges::copy(ballot, margins_.begin() + next_ * ballot.size());
     keys_[next_++] = key_of(x);
   }
 

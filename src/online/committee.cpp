@@ -23,7 +23,7 @@ void Committee::deliberate(Ballot ballot) const {
   for (std::size_t panel = 0; panel < panels; ++panel) {
     const std::vector<double>& weights = panels_[panel].weights;
     const std::span<double> sums = verdict_of(ballot, panel);
-    std::fill(sums.begin(), sums.end(), 0);
+    std::ranges::fill(sums, 0);
     for (std::size_t voter = 0; voter < weights.size(); ++voter) {
       const std::span<double> margins = row_of(ballot, voter);
       for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += weights[voter] * margins[i];

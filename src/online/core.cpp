@@ -50,7 +50,7 @@ Fault Core::take(const Row& x) {
     if (x.column(entry) >= shape_.features) return Fault::width;
     if (entry > 0 && x.column(entry) <= x.column(entry - 1)) return Fault::width;
   }
-  if (!std::all_of(x.values.begin(), x.values.end(), is_usable)) return Fault::feature;
+  if (!std::ranges::all_of(x.values, is_usable)) return Fault::feature;
   point_.assign(x);
   point_.serial = static_cast<double>(next_id_);
   return learner_->metric().overflows(point_) ? Fault::kernel_overflow : Fault::none;
@@ -63,13 +63,12 @@ Fault Core::check(double y, std::optional<double> date) const {
   if (date && check_date(*date) != Fault::none) return Fault::date;
   if (is_regression()) return Fault::none;
   if (y != std::floor(y) || std::abs(y) > 0x1p53) return Fault::label;
-  const bool has_room =
-      labels_.size() < shape_.classes || std::binary_search(labels_.begin(), labels_.end(), y);
+  const bool has_room = labels_.size() < shape_.classes || std::ranges::binary_search(labels_, y);
   return has_room ? Fault::none : Fault::classes;
 }
 
 Index Core::group_of(double label) {
-  const auto place = std::lower_bound(labels_.begin(), labels_.end(), label) - labels_.begin();
+  const auto place = std::ranges::lower_bound(labels_, label) - labels_.begin();
   if (labels_.begin() + place == labels_.end() || labels_[place] != label) {
     if (labels_.size() >= 2) learner_->add_class();
     groups_.insert(groups_.begin() + place, static_cast<Index>(labels_.size()));
@@ -143,7 +142,7 @@ double Core::predict(bool label_follows) {
   list_present();
   const Index winner = present_[learner_->elect(point_, present_)];
   if (label_follows) learner_->expect_label(point_);
-  return labels_[std::find(groups_.begin(), groups_.end(), winner) - groups_.begin()];
+  return labels_[std::ranges::find(groups_, winner) - groups_.begin()];
 }
 
 std::span<const double> Core::decision_values() {
@@ -159,7 +158,7 @@ std::span<const double> Core::decision_values() {
     learner_->score(point_, present_, scores);
   }
   // A class with no sample scores below all that have one.
-  const double absent = std::min(0.0, *std::min_element(scores.begin(), scores.end())) - 1;
+  const double absent = std::min(0.0, *std::ranges::min_element(scores)) - 1;
   std::size_t next = 0;
   for (std::size_t i = 0; i < groups_.size(); ++i) {
     const bool present = next < present_.size() && present_[next] == groups_[i];
@@ -175,8 +174,7 @@ void Core::transfer(Archive& archive) {
   archive.list(groups_, shape_.classes, labels_.size());
   archive.require(groups_.size() == labels_.size() && (labels_.empty() || !is_regression()));
   for (std::size_t i = 0; i < groups_.size() && archive.is_reading() && archive.ok(); ++i) {
-    archive.require(std::count(groups_.begin(), groups_.end(), i) == 1 &&
-                    (i == 0 || labels_[i - 1] < labels_[i]));
+    archive.require(std::ranges::count(groups_, i) == 1 && (i == 0 || labels_[i - 1] < labels_[i]));
   }
   if (archive.ok()) learner_->transfer(archive, shape_, is_regression() ? 1 : labels_.size());
 }

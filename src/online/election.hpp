@@ -30,7 +30,7 @@ std::size_t elect(std::span<double> votes, Value value, Ties ties = {}) {
     unbeaten = value(rival, champion) > 0;
   }
   if (unbeaten) return champion;
-  std::fill(votes.begin(), votes.end(), 0);
+  std::ranges::fill(votes, 0);
   for_each_pair(votes.size(), [&](std::size_t /*machine*/, std::size_t first, std::size_t second) {
     ++votes[value(first, second) > 0 ? second : first];
   });

@@ -115,7 +115,7 @@ void KnnLearner::vote(const Point& x) {
   for (const Neighbor& neighbor : nearest_) {
     latest = std::max(latest, memory_.record(neighbor.slot).date);
   }
-  std::fill(votes_.begin(), votes_.end(), 0);
+  std::ranges::fill(votes_, 0);
   for (const Neighbor& neighbor : nearest_) {
     const Record& record = memory_.record(neighbor.slot);
     votes_[record.group] +=
@@ -130,7 +130,7 @@ std::size_t KnnLearner::elect(const Point& x, Indices groups) {
     const Index group = memory_.record(neighbor.slot).group;
     if (votes_[group] > votes_[winner]) winner = group;
   }
-  return std::find(groups.begin(), groups.end(), winner) - groups.begin();
+  return std::ranges::find(groups, winner) - groups.begin();
 }
 
 void KnnLearner::score(const Point& x, Indices groups, std::span<double> scores) {
@@ -139,7 +139,7 @@ void KnnLearner::score(const Point& x, Indices groups, std::span<double> scores)
   for (const Index group : groups) total += votes_[group];
   for (std::size_t i = 0; i < groups.size(); ++i) scores[i] = votes_[groups[i]] / total;
   // One last bit makes the scores agree with the prediction on a tied vote.
-  if (std::count(scores.begin(), scores.end(), scores[winner]) > 1) {
+  if (std::ranges::count(scores, scores[winner]) > 1) {
     scores[winner] = std::nextafter(scores[winner], 1.0);
   }
   oppose_if_two(scores);

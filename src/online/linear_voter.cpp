@@ -35,7 +35,7 @@ void LinearVoter::for_each_feature(const Point& x, const Scales& scales, Visit v
 }
 
 double LinearVoter::score(const Point& x, const Scales& scales) {
-  std::fill(scores_.begin(), scores_.end(), 0);
+  std::ranges::fill(scores_, 0);
   double length = 0;
   for_each_feature(x, scales, [&](const double* weights, double value) {
     for (std::size_t group = 0; group < scores_.size(); ++group) {

@@ -103,14 +103,14 @@ void LiveBlock::remove(Index slot) {
 }
 
 void LiveBlock::clear() {
-  std::fill(places_.begin(), places_.end(), no_slot);
+  std::ranges::fill(places_, no_slot);
   slots_.clear();
 }
 
 void LiveBlock::transfer(Archive& archive, double* scratch) {
   archive.list(slots_, capacity_);
   if (!archive.is_reading()) return;
-  std::fill(places_.begin(), places_.end(), no_slot);
+  std::ranges::fill(places_, no_slot);
   for (std::size_t place = 0; place < slots_.size(); ++place) {
     const Index slot = slots_[place];
     if (slot == no_slot) continue;

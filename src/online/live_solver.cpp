@@ -153,7 +153,7 @@ void LiveSolver::start_from(const LiveSolver& other, Work& work) {
 
 void LiveSolver::clear() {
   variables_.clear();
-  std::fill(machines_.begin(), machines_.end(), Machine());
+  std::ranges::fill(machines_, Machine());
   unsolved_.clear();
   changed_.clear();
   working_.clear();

@@ -28,7 +28,7 @@ void Memory::dismiss(std::size_t first, std::size_t last) {
 }
 
 void Memory::dismiss(Index slot) {
-  const std::size_t place = std::find(held_.begin(), held_.end(), slot) - held_.begin();
+  const std::size_t place = std::ranges::find(held_, slot) - held_.begin();
   dismiss(place, place + 1);
 }
 
@@ -105,7 +105,7 @@ void Memory::transfer(Archive& archive, const Shape& shape, std::size_t groups) 
     archive.require(record.group < groups || (record.group == 0 && used_ == 0));
   }
   if (!archive.is_reading() || !archive.ok()) return;
-  std::fill(counts_.begin(), counts_.end(), 0);
+  std::ranges::fill(counts_, 0);
   for (const Index slot : held_) ++counts_[records_[slot].group];
 }
 

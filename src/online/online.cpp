@@ -30,7 +30,7 @@ void take(Core& core, const Row& x) {
     throw DataError(
         "the kernel overflows on this sample; scale the features, or lower gamma or the degree");
   }
-  const auto bad = std::find_if_not(x.values.begin(), x.values.end(), is_usable);
+  const auto bad = std::ranges::find_if_not(x.values, is_usable);
   throw DataError(message("feature ", x.column(bad - x.values.begin()), complaint_about(*bad)));
 }
 

@@ -62,7 +62,7 @@ class PairQueue {
   void transfer(Archive& archive, std::size_t classes) {
     straighten();
     archive.bounded(size_, ring_.size());
-    std::fill(waiting_.begin(), waiting_.end(), 0);
+    std::ranges::fill(waiting_, 0);
     for (std::size_t place = 0; place < ring_.size(); ++place) {
       Pair& pair = ring_[place];
       archive(pair.first, pair.second);

@@ -22,10 +22,10 @@ double sum_of_squares(std::span<const TailEntry> tail) {
 void Point::assign(const Row& row) {
   tail.clear();
   if (row.dense && row.values.size() == dense.size()) {
-    std::copy(row.values.begin(), row.values.end(), dense.begin());
+    std::ranges::copy(row.values, dense.begin());
     return;
   }
-  std::fill(dense.begin(), dense.end(), 0);
+  std::ranges::fill(dense, 0);
   for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
     const std::size_t feature = row.column(entry);
     if (feature < dense.size()) {
@@ -92,8 +92,8 @@ void Points::clear(Index slot) {
 void Points::clear_tail(Index slot) {
   for (const TailEntry& entry : tails_[slot]) {
     std::vector<Holder>& bucket = buckets_[bucket_of(entry.feature)];
-    bucket.erase(std::find_if(bucket.begin(), bucket.end(),
-                              [&](const Holder& holder) { return holder.slot == slot; }));
+    bucket.erase(
+        std::ranges::find_if(bucket, [&](const Holder& holder) { return holder.slot == slot; }));
     // A word that was common once must not keep its memory for ever.
     if (bucket.capacity() > 4 * bucket.size() + 8) bucket.shrink_to_fit();
   }

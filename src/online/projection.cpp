@@ -40,8 +40,8 @@ void Projection::clear() {
   Reduction::clear();
   basis_.clear();
   factor_.clear();
-  std::fill(inverse_diagonal_.begin(), inverse_diagonal_.end(), 0);
-  std::fill(weights_.begin(), weights_.end(), 0);
+  std::ranges::fill(inverse_diagonal_, 0);
+  std::ranges::fill(weights_, 0);
   exchanges_left_ = 0;
 }
 
@@ -128,7 +128,7 @@ bool Projection::complete_support(Work& work) {
       continue;
     }
     if (basis_.size() > budget()) {
-      leave(std::find_if_not(basis_.begin(), basis_.end(), supports) - basis_.begin(), work);
+      leave(std::ranges::find_if_not(basis_, supports) - basis_.begin(), work);
     }
     publish_all(work);
     return true;
@@ -213,7 +213,7 @@ void Projection::leave(std::size_t position, Work& work) {
 
 void Projection::retire(Index slot, Work& work) {
   if (kept().place_of(slot) == no_slot) return;
-  leave(std::find(basis_.begin(), basis_.end(), slot) - basis_.begin(), work);
+  leave(std::ranges::find(basis_, slot) - basis_.begin(), work);
   publish_all(work);
   exchanges_left_ = exchanges_per_change;
 }
@@ -223,9 +223,9 @@ void Projection::transfer(Archive& archive) {
   archive.list(basis_, budget(), memory().extent());
   // The basis must be the kept samples, each once.
   const Indices slots = kept().slots();
-  archive.require(basis_.size() + std::count(slots.begin(), slots.end(), no_slot) == budget());
+  archive.require(basis_.size() + std::ranges::count(slots, no_slot) == budget());
   for (const Index slot : archive.is_reading() ? slots : Indices()) {
-    archive.require(slot == no_slot || std::count(basis_.begin(), basis_.end(), slot) == 1);
+    archive.require(slot == no_slot || std::ranges::count(basis_, slot) == 1);
   }
   factor_.resize(basis_.size());
   for (std::size_t i = 0; i < budget(); ++i) {

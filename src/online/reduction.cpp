@@ -8,7 +8,7 @@ Reduction::Reduction(const Memory& memory, RowStore& rows, LiveSolver& solver, s
 
 void Reduction::clear() {
   kept_.clear();
-  std::fill(coefficients_.begin(), coefficients_.end(), 0);
+  std::ranges::fill(coefficients_, 0);
 }
 
 void Reduction::reshape(const Shape& shape) {

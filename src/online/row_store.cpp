@@ -28,7 +28,7 @@ void RowStore::compute(Index slot, double* out) {
 double* RowStore::take_place(Index slot, Work& work) {
   std::size_t place = slot;
   if (capacity_ < memory_.slots()) {
-    const auto oldest = std::min_element(last_use_.begin(), last_use_.end());
+    const auto oldest = std::ranges::min_element(last_use_);
     place = oldest - last_use_.begin();
     work.spend(cost::scattered * capacity_);
   }
@@ -71,9 +71,9 @@ void RowStore::remove(Index slot) {
 
 void RowStore::clear() {
   owners_.clear();
-  std::fill(last_use_.begin(), last_use_.end(), 0);
-  std::fill(places_.begin(), places_.end(), no_slot);
-  std::fill(diagonal_.begin(), diagonal_.end(), 0);
+  std::ranges::fill(last_use_, 0);
+  std::ranges::fill(places_, no_slot);
+  std::ranges::fill(diagonal_, 0);
 }
 
 void RowStore::transfer(Archive& archive) {
@@ -82,7 +82,7 @@ void RowStore::transfer(Archive& archive) {
   archive.array(diagonal_);
   archive(uses_);
   if (!archive.is_reading()) return;
-  std::fill(places_.begin(), places_.end(), no_slot);
+  std::ranges::fill(places_, no_slot);
   for (std::size_t place = 0; place < owners_.size(); ++place) {
     const Index slot = owners_[place];
     if (slot == no_slot) continue;

@@ -118,8 +118,8 @@ void Variables::start_from(const Variables& other) {
 
 void Variables::clear() {
   for (std::size_t number = 0; number < planes(); ++number) clear_plane(number);
-  std::fill(bounds_.begin(), bounds_.end(), 0);
-  std::fill(starts_.begin(), starts_.end(), 0);
+  std::ranges::fill(bounds_, 0);
+  std::ranges::fill(starts_, 0);
   members_.clear();
 }
 
@@ -192,7 +192,7 @@ void Variables::transfer(Archive& archive, std::size_t classes, bool in_use) {
   if (archive.is_reading()) {
     classes_ = classes;
     members_.clear();
-    std::fill(starts_.begin(), starts_.end(), 0);
+    std::ranges::fill(starts_, 0);
     for (const Indices slots : {memory_.held(), memory_.leaving()}) {
       for (const Index slot : in_use&& archive.ok() ? slots : Indices()) join_class(slot);
     }

@@ -53,8 +53,8 @@ void ActiveSet::checkpoint() const {
 // they are the least likely to leave.
 void ActiveSet::rebuild() {
   std::erase_if(movers_, [&](Index i) { return !(room(i) > 0); });
-  std::sort(movers_.begin(), movers_.end(),
-            [&](Index a, Index b) { return std::pair(room(a), b) > std::pair(room(b), a); });
+  std::ranges::sort(
+      movers_, [&](Index a, Index b) { return std::pair(room(a), b) > std::pair(room(b), a); });
   basis_.clear();
   factor_.clear();
   anchors_ = {};
@@ -77,7 +77,7 @@ void ActiveSet::add(Index j, bool forced) {
   const auto curvature_with = [&](Index i) {
     return (own[i] - against[i]) - (own[anchor_of(i)] - against[anchor_of(i)]);
   };
-  std::transform(basis_.begin(), basis_.end(), column_.begin(), curvature_with);
+  std::ranges::transform(basis_, column_.begin(), curvature_with);
   const double square = curvature_with(j) - factor_.forward(column_);
   const double noise =
       16 * epsilon<double> * (std::abs(own[j]) + std::abs(against[*anchor])) + 1e-200;
@@ -88,8 +88,7 @@ void ActiveSet::add(Index j, bool forced) {
 
 // Returns false if the variable was moving already.
 bool ActiveSet::enter(Index j) {
-  if (anchors_[block_->group[j]] == j ||
-      std::find(basis_.begin(), basis_.end(), j) != basis_.end()) {
+  if (anchors_[block_->group[j]] == j || std::ranges::contains(basis_, j)) {
     return false;
   }
   add(j, true);
@@ -97,7 +96,7 @@ bool ActiveSet::enter(Index j) {
 }
 
 void ActiveSet::drop(Index i) {
-  const auto place = std::find(basis_.begin(), basis_.end(), i);
+  const auto place = std::ranges::find(basis_, i);
   if (place != basis_.end()) {
     factor_.remove(place - basis_.begin());
     basis_.erase(place);
@@ -112,7 +111,7 @@ bool ActiveSet::find_direction() {
   for (std::size_t k = 0; k < basis_.size(); ++k) {
     direction_[k] = block_->scores[basis_[k]] - block_->scores[anchor_of(basis_[k])];
   }
-  std::copy(direction_.begin(), direction_.end(), column_.begin());
+  std::ranges::copy(direction_, column_.begin());
   factor_.solve(direction_);
   const double slope = ops_.dot(column_.data(), direction_.data(), direction_.size());
   std::array<double, 2> sums{};

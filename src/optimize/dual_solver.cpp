@@ -94,8 +94,7 @@ std::optional<Ending> DualSolver::solve_in_float(DualState& state, const SolverL
   const auto is_huge = [&](double linear) {
     return std::abs(linear) * epsilon<float> > 100 * limits.tol;
   };
-  if (limits.tol < 1e-7 ||
-      std::any_of(state.problem.linear.begin(), state.problem.linear.end(), is_huge)) {
+  if (limits.tol < 1e-7 || std::ranges::any_of(state.problem.linear, is_huge)) {
     return std::nullopt;
   }
 

@@ -131,7 +131,7 @@ class Descent {
   }
 
   void check_bounded(const Place& place) const {
-    if (!is_finite(place) || !std::all_of(place.x.begin(), place.x.end(), is_usable) ||
+    if (!is_finite(place) || !std::ranges::all_of(place.x, is_usable) ||
         place.value > first_value_ + 1e12 * (1 + std::abs(first_value_))) {
       throw divergence();
     }
@@ -152,7 +152,7 @@ class Descent {
       executor_.checkpoint();
       extras_.batch_gradient(x, piece_of(Indices(order), batch, options_.batch_size), gradient);
       x = moved(std::move(x), -step, gradient);
-      if (!std::all_of(x.begin(), x.end(), is_usable)) throw divergence();
+      if (!std::ranges::all_of(x, is_usable)) throw divergence();
     }
     return place_at(std::move(x));
   }

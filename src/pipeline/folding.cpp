@@ -15,7 +15,7 @@ void undo(const Scaling& scaling, LinearParts& parts) {
   for (std::size_t at = 0; at < values.size(); ++at) {
     const std::size_t feature =
         weights.is_sparse() ? static_cast<std::size_t>(weights.indices()[at]) : at % width;
-    const auto place = std::lower_bound(scaling.features.begin(), scaling.features.end(), feature);
+    const auto place = std::ranges::lower_bound(scaling.features, feature);
     if (place == scaling.features.end() || *place != feature) continue;
     values[at] /= scaling.divisors[place - scaling.features.begin()];
     parts.outputs[at / width].bias -= values[at] * scaling.shifts[place - scaling.features.begin()];
@@ -44,7 +44,7 @@ void undo(const Pca& pca, LinearParts& parts) {
       }
       if (fitted.options.centre) parts.outputs[k].bias -= value * fitted.mean[j];
     }
-    indices.insert(indices.end(), fitted.used.begin(), fitted.used.end());
+    indices.append_range(fitted.used);
     starts.push_back(static_cast<std::int64_t>(indices.size()));
     parts.outputs[k].path.clear();  // It is in the units of the components.
   }

@@ -100,7 +100,7 @@ std::optional<std::string> Model::warning() const {
 
 void Model::validate() const {
   const std::array held{bool(svm), bool(linear), bool(kmeans), bool(neighbors)};
-  const auto learners = std::count(held.begin(), held.end(), true);
+  const auto learners = std::ranges::count(held, true);
   require_of_model(learners > 0 || !steps.empty() || text, "it holds no learner and no step");
   require_of_model(learners <= 1 && widths_fit(*this),
                    "it needs one learner, which takes what its steps give");

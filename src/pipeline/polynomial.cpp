@@ -124,7 +124,7 @@ std::vector<std::int32_t> Polynomial::factors() const {
 
 void Polynomial::expand(std::span<const double> x, std::span<double> out) const {
   if (constant) out[0] = 1;
-  std::copy(x.begin(), x.end(), out.begin() + (constant ? 1 : 0));
+  std::ranges::copy(x, out.begin() + (constant ? 1 : 0));
   for_each_run(*this, [&](std::size_t /*degree*/, std::size_t feature, std::size_t first,
                           std::size_t count, std::size_t to) {
     const double factor = x[feature];

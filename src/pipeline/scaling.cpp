@@ -41,7 +41,7 @@ bool ranges_call_for_scaling(const Survey& survey) {
 std::vector<Index> dominant_features(const Survey& survey) {
   const auto size = [&](Index place) { return survey.statistics[place].mean_square(); };
   std::vector<Index> places = first_indices(survey.features.size());
-  std::sort(places.begin(), places.end(), [&](Index a, Index b) { return size(a) < size(b); });
+  std::ranges::sort(places, [&](Index a, Index b) { return size(a) < size(b); });
   double smaller = 0;
   std::size_t first = 0;
   while (first < places.size() &&
@@ -49,7 +49,7 @@ std::vector<Index> dominant_features(const Survey& survey) {
     smaller += size(places[first++]);
   }
   places.erase(places.begin(), places.begin() + static_cast<std::ptrdiff_t>(first));
-  std::sort(places.begin(), places.end());
+  std::ranges::sort(places);
   return places;
 }
 
@@ -111,11 +111,10 @@ Matrix scale_sparse(const Scaling& scaling, const MatrixView& x) {
 }  // namespace
 
 void Scaling::validate() const {
-  const bool valid =
-      shifts.size() == features.size() && divisors.size() == features.size() && rises(features) &&
-      columns <= max_columns && (features.empty() || features.back() < columns) &&
-      all_finite(shifts) &&
-      std::all_of(divisors.begin(), divisors.end(), [](double divisor) { return divisor > 0; });
+  const bool valid = shifts.size() == features.size() && divisors.size() == features.size() &&
+                     rises(features) && columns <= max_columns &&
+                     (features.empty() || features.back() < columns) && all_finite(shifts) &&
+                     std::ranges::all_of(divisors, [](double divisor) { return divisor > 0; });
   if (!valid) {
     throw DataError(
         "a scaling needs rising features, each with a finite shift and a positive divisor");
@@ -125,7 +124,7 @@ void Scaling::validate() const {
 Matrix Scaling::apply(const MatrixView& x) const {
   validate();
   if (!x.is_sparse()) return scale_dense(*this, x, x.columns());
-  const std::size_t shifted = features.size() - std::count(shifts.begin(), shifts.end(), 0.0);
+  const std::size_t shifted = features.size() - std::ranges::count(shifts, 0.0);
   const bool dense_is_smaller = x.columns() <= columns && 3 * shifted >= 2 * columns;
   return dense_is_smaller ? scale_dense(*this, x, columns) : scale_sparse(*this, x);
 }

@@ -31,8 +31,8 @@ std::vector<double> held_out_values(const Task& task, const Solution& solution, 
     for (Index i = 0; i < folds.size(); ++i) (folds[i] == fold ? held : kept).push_back(i);
     const Task part{gather(task.rows, kept), gather(task.targets, kept), gather(task.weights, kept),
                     gather(solution.coefficients, kept)};
-    const bool has_both_classes = std::adjacent_find(part.targets.begin(), part.targets.end(),
-                                                     std::not_equal_to()) != part.targets.end();
+    const bool has_both_classes =
+        std::ranges::adjacent_find(part.targets, std::not_equal_to()) != part.targets.end();
     if (held.empty() || !has_both_classes) continue;
 
     const Solution fit = solve_task(part, options, limits, solver);

@@ -21,9 +21,9 @@ void check_classes(const SvmParts& parts) {
                    "the classes must share out the support vectors");
   require_of_model(parts.machines.size() == pair_count(count),
                    "each pair of classes needs a machine");
-  require_of_model(std::count_if(parts.class_totals.begin(), parts.class_totals.end(),
-                                 [](double total) { return total > 0; }) >= 2,
-                   "two classes must have weight");
+  require_of_model(
+      std::ranges::count_if(parts.class_totals, [](double total) { return total > 0; }) >= 2,
+      "two classes must have weight");
   for_each_pair(count, [&](std::size_t machine, std::size_t first, std::size_t second) {
     const bool calibrated = parts.options.probability && parts.class_totals[first] > 0 &&
                             parts.class_totals[second] > 0;
@@ -52,8 +52,8 @@ void check_parts(const SvmParts& parts) {
   require_of_model(kernel.gamma.has_value(), "gamma must be set");
   require_of_model(parts.features <= max_columns && parts.training_rows <= max_rows,
                    "its size is past the limits");
-  require_of_model(std::all_of(parts.support_rows.begin(), parts.support_rows.end(),
-                               [&](std::size_t row) { return row < parts.training_rows; }),
+  require_of_model(std::ranges::all_of(parts.support_rows,
+                                       [&](std::size_t row) { return row < parts.training_rows; }),
                    "each support vector must be a training row");
   if (kernel.type == KernelType::precomputed) {
     require_of_model(parts.features == parts.training_rows,

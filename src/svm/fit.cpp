@@ -18,8 +18,7 @@ constexpr std::size_t most_polished_rows = 1000;
 
 /// Each class of a pair must be able to carry half of ν times their total weight.
 void check_nu(const Classes& classes, double nu, std::span<const std::string> names) {
-  std::size_t lightest =
-      std::max_element(classes.totals.begin(), classes.totals.end()) - classes.totals.begin();
+  std::size_t lightest = std::ranges::max_element(classes.totals) - classes.totals.begin();
   const std::size_t heaviest = lightest;
   for (std::size_t c = 0; c < classes.totals.size(); ++c) {
     if (classes.totals[c] > 0 && classes.totals[c] < classes.totals[lightest]) lightest = c;
@@ -107,8 +106,7 @@ class Trainer {
                     }
                     parts_.machines[machine].bias = positives > 0 ? 1 : -1;
                   });
-    std::stable_sort(jobs.begin(), jobs.end(),
-                     [](const Job& a, const Job& b) { return a.size > b.size; });
+    std::ranges::stable_sort(jobs, [](const Job& a, const Job& b) { return a.size > b.size; });
     return jobs;
   }
 
@@ -143,8 +141,7 @@ class Trainer {
           executor_.finish_problem();
         });
     // While any pair of classes has a margin the model is of use, and `warning` tells of the rest.
-    if (options().type == SvmType::nu_svc &&
-        std::all_of(jobs.begin(), jobs.end(), [&](const Job& job) {
+    if (options().type == SvmType::nu_svc && std::ranges::all_of(jobs, [&](const Job& job) {
           return lacks_margin(parts_.machines[job.machine].summary);
         })) {
       throw DataError(margin_complaint(options().nu));
@@ -216,8 +213,7 @@ class Trainer {
   /// The solver saw w·(x - origin) + bias.
   void undo_centring() {
     const FeatureLayout& layout = packer_->layout();
-    if (std::all_of(layout.origin().begin(), layout.origin().end(),
-                    [](double x) { return x == 0; })) {
+    if (std::ranges::all_of(layout.origin(), [](double x) { return x == 0; })) {
       return;
     }
     for_each_linear_weights(parts_, executor_, [&](std::size_t m, const Row& w) {

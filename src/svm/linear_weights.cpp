@@ -26,7 +26,7 @@ class Adder {
     for (std::size_t i = 0; i < machine.vectors.size(); ++i) {
       add(vectors.row(machine.vectors[i], input_), machine.coefficients[i], slots, shift && i == 0);
     }
-    std::sort(touched_.begin(), touched_.end());
+    std::ranges::sort(touched_);
     w_.values.clear();
     w_.columns.clear();
     for (const Index slot : touched_) {
@@ -96,8 +96,8 @@ Matrix sum_linear_weights(const SvmParts& parts, Executor& executor) {
   RowBuffer all;
   std::vector<std::int64_t> starts{0};
   for (RowBuffer& row : rows) {
-    all.values.insert(all.values.end(), row.values.begin(), row.values.end());
-    all.columns.insert(all.columns.end(), row.columns.begin(), row.columns.end());
+    all.values.append_range(row.values);
+    all.columns.append_range(row.columns);
     starts.push_back(static_cast<std::int64_t>(all.values.size()));
     row = {};
   }
@@ -113,8 +113,7 @@ bool linear_weights_pay(const SvmParts& parts) {
         std::min(static_cast<double>(parts.features), entries_of(machine, parts.support_vectors));
   }
   return entries < 4 * static_cast<double>(values.size()) + 1e6 ||
-         std::any_of(
-             values.begin(), values.end(), [](double value) { return std::abs(value) > 1e3; });
+         std::ranges::any_of(values, [](double value) { return std::abs(value) > 1e3; });
 }
 
 }  // namespace margent

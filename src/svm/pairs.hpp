@@ -30,8 +30,8 @@ void for_each_pair(std::size_t classes, Visit visit) {
 /// does above, and is positive to vote for the second class. `confidence` is scratch space.
 template <class Value>
 void score_votes(std::span<double> scores, std::span<double> confidence, Value value) {
-  std::fill(scores.begin(), scores.end(), 0);
-  std::fill(confidence.begin(), confidence.end(), 0);
+  std::ranges::fill(scores, 0);
+  std::ranges::fill(confidence, 0);
   for_each_pair(scores.size(), [&](std::size_t machine, std::size_t first, std::size_t second) {
     const double decision = value(machine, first, second);
     ++scores[decision > 0 ? second : first];

@@ -11,7 +11,7 @@ namespace {
 void minimise_on_simplex(const std::vector<double>& q, std::vector<double>& p,
                          std::vector<double>& qp, double tolerance) {
   const std::size_t k = p.size();
-  std::fill(p.begin(), p.end(), 1 / static_cast<double>(k));
+  std::ranges::fill(p, 1 / static_cast<double>(k));
   for (int sweep = 0; sweep < 200; ++sweep) {
     const double total = std::accumulate(p.begin(), p.end(), 0.0);
     for (double& value : p) value /= total;
@@ -19,8 +19,7 @@ void minimise_on_simplex(const std::vector<double>& q, std::vector<double>& p,
       qp[i] = std::inner_product(p.begin(), p.end(), &q[i * k], 0.0);
     }
     double pqp = std::inner_product(p.begin(), p.end(), qp.begin(), 0.0);
-    if (std::all_of(qp.begin(), qp.end(),
-                    [&](double value) { return std::abs(value - pqp) < tolerance; })) {
+    if (std::ranges::all_of(qp, [&](double value) { return std::abs(value - pqp) < tolerance; })) {
       return;
     }
 
@@ -45,8 +44,8 @@ void couple_probabilities(const SvmParts& parts, const OutputBlock& block,
   std::erase_if(present, [&](Index c) { return !(parts.class_totals[c] > 0); });
   const std::size_t k = present.size();
   // LIBSVM stops early, so its digits depend on its order of classes and on its tolerance.
-  std::sort(present.begin(), present.end(),
-            [&](Index a, Index b) { return Ties{parts.class_ranks}.precedes(a, b); });
+  std::ranges::sort(present,
+                    [&](Index a, Index b) { return Ties{parts.class_ranks}.precedes(a, b); });
   const double tolerance = parts.class_ranks.empty() ? 1e-8 : 0.005 / static_cast<double>(k);
   std::vector<std::size_t> place(classes);
   for (std::size_t i = 0; i < k; ++i) place[present[i]] = i;
@@ -56,7 +55,7 @@ void couple_probabilities(const SvmParts& parts, const OutputBlock& block,
 
   for (std::size_t column = 0; column < block.rows.size(); ++column) {
     if (k > 2) block.executor.checkpoint();
-    std::fill(q.begin(), q.end(), 0);
+    std::ranges::fill(q, 0);
     for_each_pair(classes, [&](std::size_t machine, std::size_t first, std::size_t second) {
       const std::optional<Calibration>& curve = parts.machines[machine].calibration;
       if (!curve) return;

@@ -10,7 +10,7 @@ namespace {
 const Machine* machine_between(const SvmParts& parts, double first_label, double second_label) {
   if (parts.classes.empty()) return parts.machines.data();
   const auto place = [&](double label) -> std::size_t {
-    return std::find(parts.classes.begin(), parts.classes.end(), label) - parts.classes.begin();
+    return std::ranges::find(parts.classes, label) - parts.classes.begin();
   };
   const std::size_t count = parts.classes.size();
   const std::size_t first = place(first_label);
@@ -26,9 +26,8 @@ double factor_for(const Machine& machine, const SvmOptions& earlier, const SvmOp
       options.type == SvmType::one_class) {
     return 1;
   }
-  const std::size_t bounded =
-      std::count_if(machine.coefficients.begin(), machine.coefficients.end(),
-                    [&](double beta) { return std::abs(beta) >= earlier.c; });
+  const std::size_t bounded = std::ranges::count_if(
+      machine.coefficients, [&](double beta) { return std::abs(beta) >= earlier.c; });
   return 4 * bounded > machine.coefficients.size() ? ratio : 1;
 }
 

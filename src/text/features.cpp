@@ -22,9 +22,9 @@ struct TextFeatures::State {
     parts.options.validate();
     require_of_model(!parts.terms.empty() && rises(parts.terms), "its terms must rise");
     const auto is_idf = [](double idf) { return idf >= 1 && idf <= max_magnitude; };
-    require_of_model(parts.idf.size() == parts.terms.size() &&
-                         std::all_of(parts.idf.begin(), parts.idf.end(), is_idf),
-                     "each term needs a finite idf of at least 1");
+    require_of_model(
+        parts.idf.size() == parts.terms.size() && std::ranges::all_of(parts.idf, is_idf),
+        "each term needs a finite idf of at least 1");
     for (const std::string& term : parts.terms) vocabulary.add(term);
   }
 

@@ -95,7 +95,7 @@ std::vector<Index> choose_terms(const Census& census, std::size_t rows, const Te
     });
     kept.resize(limit);
   }
-  std::sort(kept.begin(), kept.end(), precedes);
+  std::ranges::sort(kept, precedes);
   return kept;
 }
 

@@ -53,9 +53,7 @@ Role role_of(std::int32_t code_point) {
     return code_point >= block[0] && code_point <= block[1];
   };
   const bool letter = category == UTF8PROC_CATEGORY_LO || category == UTF8PROC_CATEGORY_LM;
-  return letter && std::any_of(unspaced_blocks.begin(), unspaced_blocks.end(), holds)
-             ? Role::unspaced
-             : Role::spaced;
+  return letter && std::ranges::any_of(unspaced_blocks, holds) ? Role::unspaced : Role::spaced;
 }
 
 /// These are not folded, or ™ would join its word as "tm". Wide symbols are: text from a PDF often

@@ -4,9 +4,7 @@
 
 namespace margent {
 
-bool HeaderNames::has(std::string_view name) const {
-  return std::find(names.begin(), names.end(), name) != names.end();
-}
+bool HeaderNames::has(std::string_view name) const { return std::ranges::contains(names, name); }
 
 void HeaderNames::require(std::initializer_list<std::string_view> needed) const {
   for (const std::string_view name : needed) {
@@ -37,7 +35,7 @@ void check_file_labels(std::span<const double> labels, bool classifies) {
     }
   }
   std::vector<double> sorted(labels.begin(), labels.end());
-  std::sort(sorted.begin(), sorted.end());
+  std::ranges::sort(sorted);
   require_of_model(rises(sorted), "a label is repeated");
 }
 
@@ -50,7 +48,7 @@ RankedClasses::RankedClasses(std::span<const double> labels) : ranks(first_indic
   if (labels.size() == 1) {
     throw DataError(message("the model has only one class, and always predicts ", labels[0]));
   }
-  std::sort(ranks.begin(), ranks.end(), [&](Index a, Index b) { return labels[a] < labels[b]; });
+  std::ranges::sort(ranks, [&](Index a, Index b) { return labels[a] < labels[b]; });
   classes = gather(labels, ranks);
 }
 
@@ -60,7 +58,7 @@ std::vector<Index> file_order(std::span<const double> classes, Indices ranks,
   std::vector<Index> order = first_indices(label_order.empty() ? classes.size() : 0);
   for (Index c = 0; label_order.empty() && c < ranks.size(); ++c) order[ranks[c]] = c;
   for (const double label : label_order) {
-    const auto place = std::lower_bound(classes.begin(), classes.end(), label);
+    const auto place = std::ranges::lower_bound(classes, label);
     if (place == classes.end() || *place != label) {
       throw OptionError(message("the model has no class ", label));
     }

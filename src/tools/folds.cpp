@@ -93,7 +93,7 @@ Part Folds::without(std::size_t fold) const {
   for (const Index row : folds_[fold]) part.weights[row] = 0;
   std::vector<Index> rows;
   for (std::size_t other = 0; classifies_ && other < folds_.size(); ++other) {
-    if (other != fold) rows.insert(rows.end(), folds_[other].begin(), folds_[other].end());
+    if (other != fold) rows.append_range(folds_[other]);
   }
   part.labels = labels_as_met(y_, rows);
   return part;

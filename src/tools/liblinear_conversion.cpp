@@ -126,9 +126,9 @@ double bias_feature_for(const LinearParts& parts) {
   if (options != nullptr && options->fit_intercept && options->intercept_scaling) {
     return *options->intercept_scaling;
   }
-  const bool has_bias = std::any_of(
-      parts.outputs.begin(), parts.outputs.end(),
-      [](const LinearOutput& output) { return output.bias != 0 && output.bias != -max_magnitude; });
+  const bool has_bias = std::ranges::any_of(parts.outputs, [](const LinearOutput& output) {
+    return output.bias != 0 && output.bias != -max_magnitude;
+  });
   return has_bias || (options != nullptr && options->fit_intercept) ? 1 : -1;
 }
 

@@ -131,7 +131,7 @@ Model fit_liblinear(const LibsvmData& samples, const Part& part, const Liblinear
   // The classes that the part lacks come last.
   std::vector<double> labels = part.labels;
   for (const double label : parts.classes) {
-    if (std::find(part.labels.begin(), part.labels.end(), label) == part.labels.end()) {
+    if (!std::ranges::contains(part.labels, label)) {
       labels.push_back(label);
     }
   }

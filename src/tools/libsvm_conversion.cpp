@@ -145,7 +145,7 @@ LibsvmModel to_libsvm(const Model& model, std::span<const double> label_order) {
   if (!model.svm) throw OptionError("a LIBSVM file cannot hold a linear model; LIBLINEAR's can");
   // A scaling goes in a range file, but nothing could make the input that this SVM would need.
   const auto is_pca = [](const Step& step) { return std::holds_alternative<Pca>(step); };
-  if (std::any_of(model.steps.begin(), model.steps.end(), is_pca)) {
+  if (std::ranges::any_of(model.steps, is_pca)) {
     throw OptionError("a LIBSVM file cannot hold the model's PCA step");
   }
   const SvmParts& parts = model.svm.parts();

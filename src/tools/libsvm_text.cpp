@@ -61,8 +61,8 @@ std::size_t read_libsvm_header(TextFile& file, LibsvmModel& model) {
   std::size_t classes = 0;
   std::size_t vectors = 0;
   const HeaderNames names = read_header(file, "SV", [&](std::string_view name) {
-    const auto* list = std::find_if(list_lines.begin(), list_lines.end(),
-                                    [&](const auto& line) { return line.first == name; });
+    const auto* list =
+        std::ranges::find_if(list_lines, [&](const auto& line) { return line.first == name; });
     if (name == "rho") {
       model.rho = read_offsets(file);
     } else if (list != list_lines.end()) {

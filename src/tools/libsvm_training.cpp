@@ -42,8 +42,8 @@ std::optional<Matrix> square_by_serial(const LibsvmData& samples) {
 /// The middles of five equal shares of the negative values, and of five of the others.
 std::vector<double> density_marks_of(std::vector<double> values) {
   constexpr std::size_t half = density_mark_count / 2;
-  std::sort(values.begin(), values.end());
-  const std::size_t outliers = std::lower_bound(values.begin(), values.end(), 0.0) - values.begin();
+  std::ranges::sort(values);
+  const std::size_t outliers = std::ranges::lower_bound(values, 0.0) - values.begin();
   const std::size_t inliers = values.size() - outliers;
   if (std::min(outliers, inliers) < half) return {};
   const auto edge = [&](std::size_t i) {
@@ -169,9 +169,9 @@ class LibsvmTrainer {
       report.nu = length / (options_.c * weight);
     }
     const double c = uses_c(options_.type) ? options_.c : report.c.value_or(1);
-    report.bounded_vectors = std::count_if(
-        machine.coefficients.begin(), machine.coefficients.end(),
-        [&](double beta) { return std::abs(beta) >= c * factors[beta > 0 ? 1 : 0] * (1 - 1e-9); });
+    report.bounded_vectors = std::ranges::count_if(machine.coefficients, [&](double beta) {
+      return std::abs(beta) >= c * factors[beta > 0 ? 1 : 0] * (1 - 1e-9);
+    });
     return report;
   }
 
@@ -191,7 +191,7 @@ class LibsvmTrainer {
     for (std::size_t i = 0; i < rows.size(); ++i) {
       errors[i] = std::abs(errors[i] - samples_.y[rows[i]]);
     }
-    std::sort(errors.begin(), errors.end());
+    std::ranges::sort(errors);
     return errors[on_tube ? errors.size() / 2 : 0];
   }
 

@@ -28,8 +28,7 @@ std::vector<double> inlier_probabilities(std::span<const double> marks,
                                          std::span<const double> values) {
   std::vector<double> table;
   for (const double value : values) {
-    const auto passed =
-        std::count_if(marks.begin(), marks.end(), [&](double mark) { return mark <= value; });
+    const auto passed = std::ranges::count_if(marks, [&](double mark) { return mark <= value; });
     const double inlier =
         std::clamp(static_cast<double>(passed) / density_mark_count, 0.001, 0.999);
     table.insert(table.end(), {inlier, 1 - inlier});

@@ -173,9 +173,8 @@ void exercise(CLearner& learner, const std::vector<Event>& events, const std::ve
 }
 
 TEST(Saves, WithAGoodChecksumAndHostileContentsDoNoHarm) {
-  const int rounds = getenv("ROUNDS") ? atoi(getenv("ROUNDS")) : 150;
+  constexpr int rounds = 150;
   for (LearnerKind& kind : learner_kinds()) {
-    if (getenv("KIND") && kind.name != getenv("KIND")) continue;
     const bool adaptive = kind.options.type == MARGENT_ADAPTIVE;
     if (!adaptive) kind.options.window = 24;
     CLearner learner(kind.options);
@@ -187,7 +186,6 @@ TEST(Saves, WithAGoodChecksumAndHostileContentsDoNoHarm) {
     int accepted = 0;
     for (int round = 0; round < (adaptive ? rounds / 6 : rounds) && !HasFailure(); ++round) {
       SCOPED_TRACE(testing::Message() << kind.name << ", round " << round);
-      if (getenv("TRACE")) fprintf(stderr, "%s %d\n", kind.name.c_str(), round);
       const std::string bytes = mutator.next();
       ASSERT_EQ(learner.restore(saved), MARGENT_OK);
       const margent_status status = learner.restore(bytes);

@@ -14,7 +14,7 @@ Values all_values(const MatrixView& x) {
   Values values;
   for (std::size_t i = 0; i < x.rows(); ++i) {
     const auto row = reader.read(x, i);
-    values.insert(values.end(), row.begin(), row.end());
+    values.append_range(row);
   }
   return values;
 }

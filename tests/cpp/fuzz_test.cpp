@@ -13,17 +13,18 @@
 namespace margent::test {
 namespace {
 
-const std::vector<std::string> data_seeds{
-    "7 1:0.5 2:-1\n-2 1:1e-3 3:4\n7 2:2\n4 1:-1 2:1 3:1\n-2 3:2.5\n4 1:-2\n",
-    "\xEF\xBB\xBF# note\r\n+1 qid:3 3:+.5\t0:-2e0 # more\r-1.0\n\n  2 2: 1e-999 4:1e-320 "};
-const std::string kernel_seed = "1 0:1 1:4 2:1 3:1\n2 0:2 1:1 2:3 3:1\n3 0:3 1:1 2:1 3:5\n";
+std::vector<std::string> data_seeds() {
+  return {"7 1:0.5 2:-1\n-2 1:1e-3 3:4\n7 2:2\n4 1:-1 2:1 3:1\n-2 3:2.5\n4 1:-2\n",
+          "\xEF\xBB\xBF# note\r\n+1 qid:3 3:+.5\t0:-2e0 # more\r-1.0\n\n  2 2: 1e-999 4:1e-320 "};
+}
+constexpr const char* kernel_seed = "1 0:1 1:4 2:1 3:1\n2 0:2 1:1 2:3 3:1\n3 0:3 1:1 2:1 3:5\n";
 
 LibsvmData samples_in(const std::string& text, const LibsvmOptions& options = {}) {
   return read_libsvm(source_of(text, 7), "data", options);
 }
 
 const LibsvmData& few_samples() {
-  static const LibsvmData samples = samples_in(data_seeds[0]);
+  static const LibsvmData samples = samples_in(data_seeds()[0]);
   return samples;
 }
 
@@ -52,8 +53,8 @@ std::vector<LiblinearModel> liblinear_seeds() {
 template <class FileModel>
 void fuzz_tool_model(const std::vector<FileModel>& models, FileModel (*parse)(std::string_view)) {
   std::vector<std::string> seeds(models.size());
-  std::transform(models.begin(), models.end(), seeds.begin(),
-                 [](const FileModel& model) { return to_text(model); });
+  std::ranges::transform(models, seeds.begin(),
+                         [](const FileModel& model) { return to_text(model); });
   fuzz(seeds, [&](const std::string& text) {
     const FileModel model = parse(text);
     EXPECT_EQ(to_text(parse(to_text(model))), to_text(model));
@@ -76,13 +77,13 @@ std::string mutated_inside(const std::string& bytes, std::mt19937& random) {
         "\x00\x01\x02\x05\x7F\x80\xF0\xFF"[random() % 8];
   }
   std::string file(container_size(description, arrays.size()), '\0');
-  std::copy(arrays.begin(), arrays.end(), begin_container(file, description));
+  std::ranges::copy(arrays, begin_container(file, description));
   seal_container(file);
   return file;
 }
 
 TEST(Fuzz, LibsvmData) {
-  fuzz({data_seeds[0], data_seeds[1], kernel_seed}, [](const std::string& text) {
+  fuzz({data_seeds()[0], data_seeds()[1], kernel_seed}, [](const std::string& text) {
     const LibsvmData samples = samples_in(text, {.precomputed = text.size() % 4 == 0});
     EXPECT_EQ(samples.y.size(), samples.x.rows());
   });
@@ -91,7 +92,7 @@ TEST(Fuzz, LibsvmData) {
 TEST(Fuzz, Tables) {
   fuzz({"a,b,label\n1,2.5,cat\n\"3\",-4e2,\"d,\"\"g\"\n5,6,cat\n",
         "Report\r\n\r\nwhen;size;ok\r\n2020-01-02T03:04:05;1.234,5;yes\r\n2020-01-03;-7;no\r\n",
-        "1\t2\t0\n3\t4\t1\n", data_seeds[0]},
+        "1\t2\t0\n3\t4\t1\n", data_seeds()[0]},
        [](const std::string& text) {
          cli::Lines lines(source_of(text));
          cli::StreamArguments arguments;
@@ -113,7 +114,7 @@ TEST(Fuzz, RangeFiles) {
          EXPECT_EQ(to_text(parse_ranges(to_text(ranges))), to_text(ranges));
          std::string scaled;
          write_scaled(few_samples(), ranges, [&](std::string_view piece) { scaled += piece; });
-         EXPECT_EQ(std::count(scaled.begin(), scaled.end(), '\n'), 6);
+         EXPECT_EQ(std::ranges::count(scaled, '\n'), 6);
        });
 }
 

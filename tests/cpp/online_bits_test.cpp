@@ -9,26 +9,28 @@
 namespace margent::test {
 namespace {
 
-const std::map<std::string, std::uint64_t> pinned{
-    {"svc", 0x840a3c7d6ca3ba9dU},
-    {"many_classes", 0xff7f2b591c69d69U},
-    {"fading", 0x2e961613cea6fbb4U},
-    {"tiny_cache", 0x16c11b3b7aff12d1U},
-    {"backlog", 0x81df1a6279753ef9U},
-    {"linear", 0xcbd73fd810bc9937U},
-    {"sigmoid", 0xf25c93dcd47b2a6eU},
-    {"svr", 0xb803f79f9c2cad2dU},
-    {"poly_svr", 0x827f0a16f287ec23U},
-    {"project", 0x3b43b4a04a25357bU},
-    {"project_backlog", 0x39f279744946c624U},
-    {"newest", 0x67b4544d78338085U},
-    {"knn", 0x26b6755707a51bd1U},
-    {"knn_budget", 0x960b07f6bb096908U},
-    {"adaptive", 0xcff0adc698ab2db0U},
-    {"sparse_svc", 0xfd774daa3f46dc5eU},
-    {"sparse_knn", 0xbc533e58d13b3f9fU},
-    {"sparse_adaptive", 0x23b87a67c7f036eeU},
-};
+std::map<std::string, std::uint64_t> pinned() {
+  return {
+      {"svc", 0x840a3c7d6ca3ba9dU},
+      {"many_classes", 0xff7f2b591c69d69U},
+      {"fading", 0x2e961613cea6fbb4U},
+      {"tiny_cache", 0x16c11b3b7aff12d1U},
+      {"backlog", 0x81df1a6279753ef9U},
+      {"linear", 0xcbd73fd810bc9937U},
+      {"sigmoid", 0xf25c93dcd47b2a6eU},
+      {"svr", 0xb803f79f9c2cad2dU},
+      {"poly_svr", 0x827f0a16f287ec23U},
+      {"project", 0x3b43b4a04a25357bU},
+      {"project_backlog", 0x39f279744946c624U},
+      {"newest", 0x67b4544d78338085U},
+      {"knn", 0x26b6755707a51bd1U},
+      {"knn_budget", 0x960b07f6bb096908U},
+      {"adaptive", 0xcff0adc698ab2db0U},
+      {"sparse_svc", 0xfd774daa3f46dc5eU},
+      {"sparse_knn", 0xbc533e58d13b3f9fU},
+      {"sparse_adaptive", 0x23b87a67c7f036eeU},
+  };
+}
 
 class Hash {
  public:
@@ -43,7 +45,7 @@ class Hash {
   }
 
   void expect_pinned(const std::string& name) const {
-    if (pinned.contains(name) && pinned.at(name) == value_) return;
+    if (pinned().contains(name) && pinned().at(name) == value_) return;
     ADD_FAILURE()
         << (std::ostringstream() << "{\"" << name << "\", 0x" << std::hex << value_ << "U},").str();
   }

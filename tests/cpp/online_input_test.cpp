@@ -4,7 +4,7 @@
 namespace margent::test {
 namespace {
 
-const std::vector<double> origin{0};
+constexpr std::array origin{0.0};
 
 TEST(OnlineClock, CountsSamplesUntilItIsSet) {
   OnlineLearner learner(1, {.max_age = 2});

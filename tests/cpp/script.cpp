@@ -14,8 +14,6 @@ double on_grid(std::int64_t steps) { return static_cast<double>(steps) / grid; }
 // SplitMix64, of Steele, Lea and Flood.
 std::uint64_t Dice::bits() {
   std::uint64_t mixed = state_ += 0x9E3779B97F4A7C15U;
-  static const int salt = getenv("SALT") ? atoi(getenv("SALT")) : 0;
-  mixed += salt * 1234567891234567ULL;  // TEMP
   mixed = (mixed ^ (mixed >> 30U)) * 0xBF58476D1CE4E5B9U;
   mixed = (mixed ^ (mixed >> 27U)) * 0x94D049BB133111EBU;
   return mixed ^ (mixed >> 31U);

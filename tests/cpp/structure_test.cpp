@@ -104,8 +104,9 @@ TEST(StructureOnce, LanczosFindsEveryCopyOfASingularValue) {
 
 TEST(StructureOnce, LanczosRestartsOnAFlatSpectrum) {
   std::vector<double> truth(640);
-  for (std::size_t k = 0; k < truth.size(); ++k)
+  for (std::size_t k = 0; k < truth.size(); ++k) {
     truth[k] = 1 - std::pow(static_cast<double>(k) / 700, 2);
+  }
   const Pca pca =
       fit_pca(planted(650, 650, truth).view(), {.components = 3, .solver = PcaSolver::randomized});
   EXPECT_EQ(pca.parts().summary.reason, StopReason::converged);
@@ -124,8 +125,9 @@ TEST_P(Structure, SparseRowsGiveTheComponentsOfDenseOnes) {
         const Pca pca = fit_pca(sparse.view(),
                                 {.components = 9, .centre = centre, .solver = solver}, execution_);
         const Matrix z = pca.apply(sparse.view(), execution_);
-        for (std::size_t at = 0; at < z.values().size(); ++at)
+        for (std::size_t at = 0; at < z.values().size(); ++at) {
           ASSERT_NEAR(z.values()[at], expected.values()[at], 1e-7);
+        }
       }
     }
   }
@@ -152,7 +154,7 @@ std::vector<std::pair<double, std::int64_t>> by_distance(const Matrix& rows, con
     }
     all.emplace_back(p == 1 ? total : std::sqrt(total), i);
   }
-  std::sort(all.begin(), all.end());
+  std::ranges::sort(all);
   return all;
 }
 
@@ -198,8 +200,9 @@ TEST_P(Structure, EachRouteFindsTheNeighborsOfAPlainSearch) {
 TEST_P(Structure, RowsOfWildlyDifferentSizesDoNotMisleadTheScreen) {
   const Matrix plain = blobs(120, 6).x;
   std::vector<double> values(plain.values().begin(), plain.values().end());
-  for (std::size_t at = 0; at < values.size(); ++at)
+  for (std::size_t at = 0; at < values.size(); ++at) {
     values[at] *= std::pow(1e20, static_cast<int>(at / 6 % 7) - 3);
+  }
   const Matrix x = plain.with_values(values);
   expect_plain_neighbors(
       x, x, false, {.task = NeighborsTask::search, .route = NeighborsRoute::tiles}, execution_);

@@ -85,7 +85,7 @@ double recomputed_gap(const SvmModel& model, const Sample& sample) {
 }
 
 testing::AssertionResult contains(const std::string& text, const std::string& part) {
-  if (text.find(part) != std::string::npos) return testing::AssertionSuccess();
+  if (text.contains(part)) return testing::AssertionSuccess();
   return testing::AssertionFailure() << "'" << text << "' lacks '" << part << "'";
 }
 

@@ -56,7 +56,7 @@ TEST(Tokens, DoNotDependOnWhereTheyLie) {
   Words expected;
   for (int i = 0; i < 5000; ++i) {
     text += piece + std::string(i % 3, ' ');
-    expected.insert(expected.end(), once.begin(), once.end());
+    expected.append_range(once);
   }
   expected.emplace_back(10'000, 'x');
   EXPECT_EQ(tokens_of(text + std::string(10'000, 'X')), expected);
@@ -70,11 +70,13 @@ TEST(Tokens, NeedUtf8) {
   }
 }
 
-const Texts four_documents{"This is the first document.", "This document is the second document.",
-                           "And this is the third one.", "Is this the first document?"};
+Texts four_documents() {
+  return {"This is the first document.", "This document is the second document.",
+          "And this is the third one.", "Is this the first document?"};
+}
 
 TEST(TextFeatures, AreThoseOfScikitLearn) {
-  const TextFit fit = fit_text(four_documents);
+  const TextFit fit = fit_text(four_documents());
   EXPECT_EQ(fit.features.terms(),
             (Words{"and", "document", "first", "is", "one", "second", "the", "third", "this"}));
   // The second row of TfidfVectorizer().fit_transform.
@@ -115,7 +117,7 @@ TEST(TextFeatures, FollowTheFormula) {
 }
 
 TEST(TextFeatures, IgnoreUnknownWords) {
-  const TextFeatures features = fit_text(four_documents).features;
+  const TextFeatures features = fit_text(four_documents()).features;
   const Matrix x = features.apply(Texts{"", "zebra FIRST zebra", "zebra"});
   EXPECT_TRUE(std::ranges::equal(x.row_starts(), std::array{0, 0, 1, 1}));
   EXPECT_EQ(x.indices()[0], 2);
@@ -125,7 +127,7 @@ TEST(TextFeatures, IgnoreUnknownWords) {
 
 TEST(TextFeatures, KeepTheTermsThatTheOptionsAllow) {
   const auto terms = [](const TextOptions& options) {
-    return fit_text(four_documents, options).features.terms();
+    return fit_text(four_documents(), options).features.terms();
   };
   EXPECT_EQ(terms({.min_documents = 2, .max_share = 0.75}), (Words{"document", "first"}));
   EXPECT_EQ(terms({.max_terms = 3}), (Words{"document", "is", "the"}));
@@ -139,9 +141,9 @@ TEST(TextFeatures, SayWhyNoneCanBeMade) {
   EXPECT_EQ(refusal({}), "there are no documents");
   EXPECT_TRUE(contains(refusal({"", "a b ?"}), "have no words"));
   EXPECT_TRUE(contains(refusal({"the"}, {.stop_words = {"the"}}), "only stop words"));
-  EXPECT_TRUE(contains(refusal(four_documents, {.min_documents = 5}), "at least 5"));
-  EXPECT_TRUE(contains(refusal(four_documents, {.max_share = NAN}), "max_share must be"));
-  EXPECT_TRUE(contains(refusal(four_documents, {.stop_words = {"\xFF"}}), "stop word 1"));
+  EXPECT_TRUE(contains(refusal(four_documents(), {.min_documents = 5}), "at least 5"));
+  EXPECT_TRUE(contains(refusal(four_documents(), {.max_share = NAN}), "max_share must be"));
+  EXPECT_TRUE(contains(refusal(four_documents(), {.stop_words = {"\xFF"}}), "stop word 1"));
   EXPECT_TRUE(contains(refusal({"good", "b\xE4r", "\xFF"}), "row 1: the text is not valid UTF-8"));
 }
 

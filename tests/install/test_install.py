@@ -59,8 +59,9 @@ def test_find_package_from_c_alone(prefix, tmp_path):
 @pytest.mark.slow
 def test_pkg_config_from_c(prefix, tmp_path):
     flags = output_of("pkg-config", "--cflags", "--libs", next(prefix.rglob("margent.pc")))
-    strict = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror"]
-    output_of("gcc", *strict, ROOT / "examples/c/duel.c", *shlex.split(flags), cwd=tmp_path)
+    gcc = ["gcc", "-pedantic", "-Wall", "-Wextra", "-Werror"]
+    output_of(*gcc, "-std=c99", "-fsyntax-only", next(prefix.rglob("margent.h")))
+    output_of(*gcc, "-std=c23", ROOT / "examples/c/duel.c", *shlex.split(flags), cwd=tmp_path)
     assert DUEL_OUTCOME in output_of("./a.out", cwd=tmp_path)
 
 
