@@ -29,6 +29,10 @@ struct PairSums {
     low = hn::ReorderWidenMulAccumulate(Tag<std::int32_t>(), hn::BitCast(halves, a),
                                         hn::BitCast(halves, b), low, high);
 #endif
+#if HWY_ARCH_X86 && HWY_TARGET < HWY_SSSE3
+    // GCC would make all of a tile's products before any sum, and so run out of registers.
+    asm volatile("" : "+v"(low.raw));
+#endif
   }
 
   [[nodiscard]] HWY_INLINE Whole total() const { return hn::RearrangeToOddPlusEven(low, high); }

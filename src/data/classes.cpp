@@ -24,8 +24,9 @@ std::size_t count_positive(const std::vector<double>& totals) {
 
 }  // namespace
 
-std::vector<double> distinct_labels(std::span<const double> y) {
+std::vector<double> distinct_labels(std::span<const double> y, ClassLimit limit) {
   std::vector<double> labels;
+  std::vector<double> further;  // Inserting each of these in its place would take too long.
   for (std::size_t row = 0; row < y.size(); ++row) {
     const auto place = labels.begin() + static_cast<std::ptrdiff_t>(place_among(labels, y[row]));
     if (place != labels.end() && *place == y[row]) continue;
@@ -37,12 +38,20 @@ std::vector<double> distinct_labels(std::span<const double> y) {
       throw DataError(
           row, message("the label ", y[row], " is too large to be told from its neighbours"));
     }
-    if (labels.size() == max_classes) {
+    const double label = y[row] + 0.0;  // Adding 0 turns -0 into 0.
+    if (labels.size() < max_classes) {
+      labels.insert(place, label);
+    } else if (limit == ClassLimit::none) {
+      further.push_back(label);
+    } else {
       throw DataError(row, message("there are more classes than the limit of ", max_classes,
                                    "; to predict a quantity, use svr or another regression"));
     }
-    labels.insert(place, y[row] + 0.0);  // Adding 0 turns -0 into 0.
   }
+  if (further.empty()) return labels;
+  labels.append_range(further);
+  std::ranges::sort(labels);
+  labels.erase(std::ranges::unique(labels).begin(), labels.end());
   return labels;
 }
 

@@ -24,8 +24,11 @@ Classes find_classes(std::span<const double> y, std::span<double> weights,
                      const std::map<double, double>& class_weights, bool balance,
                      std::span<const double> known = {});
 
+enum class ClassLimit { usual, none };
+
 /// The labels, rising. Throws `DataError` unless they are whole numbers, and not too many.
-std::vector<double> distinct_labels(std::span<const double> y);
+std::vector<double> distinct_labels(std::span<const double> y,
+                                    ClassLimit limit = ClassLimit::usual);
 
 /// Throws `DataError` unless each weight is for one of the rising `labels`.
 void check_weighted_classes(const std::map<double, double>& class_weights,

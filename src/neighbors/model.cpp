@@ -22,8 +22,9 @@ void check_neighbors_parts(const NeighborsParts& parts) {
           (task == NeighborsTask::regress ? targets > 0
                                           : targets == (task == NeighborsTask::classify ? 1 : 0)),
       "its targets do not match its samples");
-  require_of_model(task == NeighborsTask::classify ? parts.classes == distinct_labels(parts.y)
-                                                   : parts.classes.empty(),
+  require_of_model(task == NeighborsTask::classify
+                       ? parts.classes == distinct_labels(parts.y, ClassLimit::none)
+                       : parts.classes.empty(),
                    "its classes do not match its labels");
 }
 
@@ -169,7 +170,7 @@ NeighborsModel fit_neighbors(const TrainingData& data, const NeighborsOptions& o
   parts.options = options;
   parts.features = data.x.columns();
   parts.training_rows = data.x.rows();
-  if (classifies) parts.classes = distinct_labels(data.y);
+  if (classifies) parts.classes = distinct_labels(data.y, ClassLimit::none);
   if (classifies || regresses) parts.y.assign(data.y.begin(), data.y.end());
   parts.samples = Matrix::copy_rows(data.x, first_indices(data.x.rows()));
   parts.summary.seconds = clock.seconds();

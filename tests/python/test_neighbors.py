@@ -119,6 +119,13 @@ def test_a_tied_vote_goes_to_the_nearer_class():
     assert_array_equal(model.classes_[model.predict_proba(asked).argmax(axis=1)], winners)
 
 
+def test_neighbours_take_any_number_of_classes():
+    y = np.random.RandomState(0).permutation(np.arange(15_000) // 3)
+    model = margent.KNeighborsClassifier(3).fit(y[:, None], y)
+    assert_array_equal(model.classes_, np.arange(5000))
+    assert_array_equal(model.predict(y[:, None] + 0.25), y)
+
+
 @each(NEIGHBORS)
 def test_the_vote_can_be_changed_with_no_new_fit(model, tmp_path):
     X, y = task_for(model)
