@@ -233,9 +233,11 @@ void ScreenColumns::index(const RowTable& table, Executor& executor) {
   }
   holders_.invert(entries, used.size());
 
-  // From this share of the columns on, adding a whole row beats picking out its non-zeros.
-  const std::size_t least = std::max<std::size_t>(padded() / 6, 4);
+  // From this share of the columns on, adding a whole row beats picking out its non-zeros. The
+  // shortest rows always do, as they spare a branch that cannot be predicted.
+  const std::size_t least = padded() == group_columns ? 0 : std::max<std::size_t>(padded() / 6, 4);
   dense_places_.assign(used.size(), FeatureIndex::absent);
+  if (least == 0) frequent_.reserve(used.size() * padded());
   for (std::size_t j = 0; j < used.size(); ++j) {
     if (holders_.starts[j + 1] - holders_.starts[j] < least) continue;
     const std::size_t start = frequent_.size();
