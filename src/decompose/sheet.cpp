@@ -41,7 +41,9 @@ Sheet transpose_of(ConstSlab from) {
 }
 
 void multiply_rows(ConstSlab left, ConstSlab right, Into into, Slab out, const Ops& ops) {
-  constexpr std::size_t depth = 192;  // A tile of the right factor fits the first-level cache.
+  // A tile of the right factor fits the first-level cache. Shallower slices leave more room for the
+  // left one, but each is another pass over a result that may be wide.
+  const std::size_t depth = out.columns <= 128 ? 96 : 192;
   for (std::size_t first = 0; first < left.columns; first += depth) {
     const std::size_t count = std::min(depth, left.columns - first);
     ops.matrix.multiply(plain(left.columns_from(first, count)), right.rows_from(first, count),
