@@ -56,6 +56,7 @@ add_library(
   kernel/packed_source.cpp
   kernel/packer.cpp
   kernel/precomputed_source.cpp
+  kernel/shared_distances.cpp
   linear/best_subset.cpp
   linear/class_losses.cpp
   linear/column_descent.cpp
@@ -161,7 +162,15 @@ add_library(
   tools/range_scaling.cpp
   tools/range_text.cpp
   tools/text_file.cpp
-  tools/tool_prediction.cpp)
+  tools/tool_prediction.cpp
+  tuning/exam.cpp
+  tuning/folds.cpp
+  tuning/held_out_votes.cpp
+  tuning/kernel_examiner.cpp
+  tuning/plain_examiner.cpp
+  tuning/search.cpp
+  tuning/space.cpp
+  tuning/tune.cpp)
 add_library(margent::margent ALIAS margent)
 
 if(MARGENT_UNICODE)

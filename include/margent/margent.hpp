@@ -29,3 +29,4 @@
 #include "margent/summary.hpp"
 #include "margent/svm.hpp"
 #include "margent/text.hpp"
+#include "margent/tuning.hpp"

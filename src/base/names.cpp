@@ -11,6 +11,7 @@
 #include "margent/scaling.hpp"
 #include "margent/summary.hpp"
 #include "margent/svm.hpp"
+#include "margent/tuning.hpp"
 
 namespace margent {
 namespace {
@@ -45,6 +46,13 @@ constexpr std::array seeding_names{"k-means++"sv, "random"sv};
 constexpr std::array task_names{"knn"sv, "knn-regression"sv, "search"sv};
 constexpr std::array metric_names{"minkowski"sv, "cosine"sv};
 constexpr std::array route_names{"auto"sv, "tiles"sv, "tree"sv};
+constexpr std::array scoring_names{"accuracy"sv,
+                                   "balanced_accuracy"sv,
+                                   "roc_auc"sv,
+                                   "r2"sv,
+                                   "neg_mean_squared_error"sv,
+                                   "neg_root_mean_squared_error"sv,
+                                   "neg_mean_absolute_error"sv};
 
 }  // namespace
 
@@ -63,7 +71,11 @@ std::string_view name_of(LayerActivation value) {
   return activation_names.at(static_cast<int>(value));
 }
 std::string_view name_of(MatrixNorm value) { return norm_names.at(static_cast<int>(value)); }
+std::string_view name_of(Scoring value) { return scoring_names.at(static_cast<int>(value)); }
 
+Scoring scoring_named(std::string_view name) {
+  return enumerator_named<Scoring>("scoring", scoring_names, name);
+}
 KernelType kernel_type_named(std::string_view name) {
   return enumerator_named<KernelType>("kernel", kernel_names, name);
 }

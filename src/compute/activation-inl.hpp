@@ -118,6 +118,14 @@ HWY_INLINE Vec<T> activate(Vec<T> t, int degree) {
   return t;
 }
 
+template <class T>
+void raise_two(T gain, std::size_t count, T* values) {
+  const Tag<T> d;
+  for (T* at = values; at < values + count; at += lanes<T>) {
+    hn::Store(exp2<T, Arithmetic::fast>(hn::Mul(hn::Set(d, gain), hn::Load(d, at))), d, at);
+  }
+}
+
 }  // namespace margent::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -45,6 +45,7 @@ constexpr TypedOps<T> typed_ops{panel_columns<T>,
                                 store_kernel<T>,
                                 sum_kernel<T>,
                                 spread_kernel<T>,
+                                raise_two<T>,
                                 sum_rows<T, Arithmetic::fast>,
                                 optimize_pairs<T, Arithmetic::fast>};
 

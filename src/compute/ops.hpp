@@ -76,6 +76,10 @@ struct TypedOps {
                         const Lists<double>& terms, std::size_t first, T* sums, std::size_t stride,
                         Buffer<T>& scratch);
 
+  /// values[i] becomes 2 to the power gain × values[i], which must not be far above 0. They are
+  /// aligned and padded.
+  void (*raise_two)(T gain, std::size_t count, T* values);
+
   SumRows<T> sum_rows;
   OptimizePairs<T> optimize_pairs;
 };

@@ -49,7 +49,8 @@ KernelMatrix<T>::KernelMatrix(const KernelSource& source, Executor& executor)
       passing_(source.make_columns(executor, T{})) {}
 
 template <class T>
-void KernelMatrix<T>::focus(std::vector<Index> samples, std::size_t bytes) {
+void KernelMatrix<T>::focus(std::vector<Index> samples, std::size_t bytes, bool recur) {
+  if (recur && caching_ && cache_.capacity() == samples.size() && samples == samples_) return;
   samples_ = std::move(samples);
   packed_ = false;
   const std::size_t columns = samples_.size();
@@ -67,7 +68,8 @@ void KernelMatrix<T>::focus(std::vector<Index> samples, std::size_t bytes) {
       bytes - std::min(bytes, (std::is_same_v<T, float> ? 1 : 2) * gram_bytes);
   const std::size_t capacity =
       std::min(columns, row_bytes / (spread_stride<T>(columns) * sizeof(T)));
-  caching_ = caching_pays(source_.value_cycles(), columns, capacity);
+  caching_ =
+      (recur && capacity == columns) || caching_pays(source_.value_cycles(), columns, capacity);
   if (!caching_) return;
   cache_.reset(columns, capacity);
   if (capacity < columns) largest_gram_ = std::min(largest_gram_, capacity);

@@ -18,8 +18,9 @@ class KernelMatrix {
  public:
   KernelMatrix(const KernelSource& source, Executor& executor);
 
-  /// Turns to these samples, with `bytes` of memory for kernel values.
-  void focus(std::vector<Index> samples, std::size_t bytes);
+  /// Turns to these samples, with `bytes` of memory for kernel values. If they `recur` and all
+  /// their rows fit, those are kept for as long as the focus stays the same.
+  void focus(std::vector<Index> samples, std::size_t bytes, bool recur = false);
 
   /// The most positions that `gram` may be asked for.
   [[nodiscard]] std::size_t largest_gram() const { return largest_gram_; }

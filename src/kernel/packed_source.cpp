@@ -153,12 +153,16 @@ std::unique_ptr<KernelSource> make_packed_source(const MatrixView& x, const Pack
   return std::make_unique<PackedSource>(x, packer);
 }
 
+double usual_gamma(const MatrixView& x, std::span<const double> weights, Executor& executor) {
+  const double gamma =
+      1 / (static_cast<double>(x.columns()) * checked_variance(x, weights, executor));
+  return std::isnormal(gamma) ? gamma : 1;
+}
+
 std::unique_ptr<KernelSource> prepare_kernel(const TrainingData& data, Indices rows,
                                              bool shift_invariant, Kernel& kernel,
                                              std::optional<Packer>& packer, Executor& executor) {
-  const double variance = checked_variance(data.x, data.weights, executor);
-  const double usual_gamma = 1 / (static_cast<double>(data.x.columns()) * variance);
-  if (!kernel.gamma) kernel.gamma = std::isnormal(usual_gamma) ? usual_gamma : 1;
+  kernel.gamma = kernel.gamma.value_or(usual_gamma(data.x, data.weights, executor));
   if (kernel.type == KernelType::precomputed) return make_precomputed_source(data.x, executor);
   return make_packed_source(data.x,
                             packer.emplace(data.x, rows, kernel, shift_invariant, executor));

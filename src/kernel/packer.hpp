@@ -34,6 +34,9 @@ class Packer {
   [[nodiscard]] const TileFormula& formula() const { return formula_; }
   [[nodiscard]] const FeatureLayout& layout() const { return layout_; }
 
+  /// From now on the tiles give the exponent of an RBF value, in base 2.
+  void drop_activation() { formula_.activation = Activation::identity; }
+
   /// Whether float can hold these kernel values to a useful precision.
   [[nodiscard]] bool allows_float() const { return allows_float_; }
 

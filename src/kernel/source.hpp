@@ -64,6 +64,9 @@ std::unique_ptr<KernelSource> make_packed_source(const MatrixView& x, const Pack
 /// Reads the kernel from `gram`. Throws `DataError` unless that is square and symmetric.
 std::unique_ptr<KernelSource> make_precomputed_source(const MatrixView& gram, Executor& executor);
 
+/// Checks the samples, and returns 1 / (features × variance of all values).
+double usual_gamma(const MatrixView& x, std::span<const double> weights, Executor& executor);
+
 /// Checks the samples, gives `kernel` its gamma if it has none, and makes whichever of those two
 /// suits it. `shift_invariant` is as for `packer`, which the first kind of source needs.
 std::unique_ptr<KernelSource> prepare_kernel(const TrainingData& data, Indices rows,

@@ -83,7 +83,8 @@ std::optional<Ending> Decomposition<T>::limit_reached(double gap, double target)
 
 template <class T>
 void Decomposition<T>::focus_on(std::vector<Index> samples) {
-  workspace_.kernel.focus(gather(problem_.samples, samples), limits_.cache_bytes);
+  workspace_.kernel.focus(gather(problem_.samples, samples), limits_.cache_bytes,
+                          limits_.in_series);
   frontier_.load(std::move(samples));
   working_set_.restart();
 }

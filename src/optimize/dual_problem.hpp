@@ -63,6 +63,9 @@ struct DualProblem {
   std::vector<double> upper;
   std::vector<double> values;  ///< A feasible start, and afterwards the solution.
 
+  /// Empty, or Kβ at the start, as exact as float would make it.
+  std::vector<double> start_sums = {};
+
   std::array<double, 2> totals{};  ///< What each group's values add up to.
 
   /// The solver aims for a gap of `tol` times this, for a problem whose scores are naturally small.

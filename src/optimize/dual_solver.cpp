@@ -103,7 +103,9 @@ std::optional<Ending> DualSolver::solve_in_float(DualState& state, const SolverL
   for (int pass = 0; pass < most_refinements; ++pass) {
     const Ending ending =
         Decomposition<float>(state, limits, workspace<float>(), executor_).run(aim * limits.tol);
-    if (ending == Ending::rounding || !recompute_extremes(state)) break;
+    if (ending == Ending::rounding) break;
+    if (limits.in_series && state.noise<float>() / 16 < limits.tol) return ending;
+    if (!recompute_extremes(state)) break;
     if (ending == Ending::reached && !meets(state, limits.tol)) continue;
     if (!float_gives_objective(state)) recompute_all<double>(state);
     return ending;
@@ -165,7 +167,10 @@ std::vector<double> DualSolver::sums_at(const DualProblem& problem, Indices posi
 template <class T>
 void DualSolver::recompute_all(DualState& state) {
   DualProblem& problem = state.problem;
-  state.sums = sums_at<T>(problem, first_indices(problem.size()));
+  state.sums = std::exchange(problem.start_sums, {});
+  if (std::is_same_v<T, double> || state.sums.empty()) {
+    state.sums = sums_at<T>(problem, first_indices(problem.size()));
+  }
   if (std::exchange(problem.unit_is_spread, false)) {
     const auto [lowest, highest] = std::minmax_element(state.sums.begin(), state.sums.end());
     problem.unit = std::min(problem.unit, *highest - *lowest);

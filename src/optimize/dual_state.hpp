@@ -18,6 +18,9 @@ struct SolverLimits {
   std::size_t cache_bytes = 0;
   std::uint64_t max_iterations = UINT64_MAX;
   double deadline = HUGE_VAL;  ///< On the executor's clock.
+  /// This is one of many problems on the same samples, whose solutions only serve to compare them.
+  /// Kernel values are kept between them, and the gap is not proven in double if float suffices.
+  bool in_series = false;
 };
 
 struct DualState {

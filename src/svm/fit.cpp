@@ -151,11 +151,7 @@ class Trainer {
   [[nodiscard]] Task task_for(const Job& job) const {
     Task task;
     if (classifies()) {
-      task.rows = classes_.rows[job.first];
-      task.targets.assign(task.rows.size(), -1);
-      task.rows.insert(task.rows.end(), classes_.rows[job.second].begin(),
-                       classes_.rows[job.second].end());
-      task.targets.resize(task.rows.size(), 1);
+      task = contest_between(classes_.rows[job.first], classes_.rows[job.second]);
     } else {
       task.rows = rows_;
       if (is_regressor(options().type)) task.targets = gather(data_.y, rows_);
@@ -174,13 +170,8 @@ class Trainer {
     const std::uint64_t primal_steps =
         linear_route_ ? linear_route_->find_start(task, options()) : 0;
     const Solution solution = solve_task(task, options(), limits, solver);
-    Machine machine{{}, {}, solution.bias, std::nullopt, solution.summary};
+    Machine machine = machine_of(task, solution);
     machine.summary.iterations += primal_steps;
-    for (std::size_t i = 0; i < task.rows.size(); ++i) {
-      if (solution.coefficients[i] == 0) continue;
-      machine.vectors.push_back(task.rows[i]);
-      machine.coefficients.push_back(solution.coefficients[i]);
-    }
     if (options().probability) {
       auto own_weights = data_.weights.empty() ? std::vector(task.rows.size(), 1.0)
                                                : gather(data_.weights, task.rows);

@@ -39,7 +39,7 @@ void set_start(DualProblem& problem, const Task& task, const std::array<double, 
     });
   }
   problem.totals = totals;
-  make_feasible(problem);
+  if (!make_feasible(problem)) problem.start_sums = task.start_sums;
 }
 
 DualProblem c_svc_problem(const Task& task, double c) {
@@ -184,6 +184,26 @@ Solution solve_nu_svr(const Task& task, const SvmOptions& options, SolverLimits 
 }
 
 }  // namespace
+
+Task contest_between(Indices negatives, Indices positives) {
+  Task task{{std::from_range, negatives}, std::vector(negatives.size(), -1.0), {}, {}};
+  task.rows.append_range(positives);
+  task.targets.resize(task.rows.size(), 1);
+  return task;
+}
+
+Machine machine_of(const Task& task, const Solution& solution) {
+  Machine machine{{}, {}, solution.bias, std::nullopt, solution.summary};
+  const std::size_t count = task.rows.size() - std::ranges::count(solution.coefficients, 0);
+  machine.vectors.reserve(count);
+  machine.coefficients.reserve(count);
+  for (std::size_t i = 0; i < task.rows.size(); ++i) {
+    if (solution.coefficients[i] == 0) continue;
+    machine.vectors.push_back(task.rows[i]);
+    machine.coefficients.push_back(solution.coefficients[i]);
+  }
+  return machine;
+}
 
 std::string margin_complaint(double nu) {
   return message("nu = ", nu,

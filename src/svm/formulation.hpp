@@ -14,9 +14,14 @@ namespace margent {
 struct Task {
   std::vector<Index> rows;
   std::vector<double> targets;  ///< ±1 for a classifier. Empty for one-class.
-  std::vector<double> weights;  ///< All positive.
+  std::vector<double> weights;  ///< A row of weight 0 only gets its value of f.
   std::vector<double> start;    ///< Coefficients from a related fit, or empty.
+  /// Empty, or what those coefficients give at each row, without a bias.
+  std::vector<double> start_sums = {};
 };
+
+/// A classifier's task, without its weights.
+Task contest_between(Indices negatives, Indices positives);
 
 /// f(x) = Σ coefficients[i] k(rows[i], x) + bias.
 struct Solution {
@@ -27,6 +32,9 @@ struct Solution {
   double c = 0;
   FitSummary summary;
 };
+
+/// Its vectors are training rows.
+Machine machine_of(const Task& task, const Solution& solution);
 
 /// Whether ν-SVC found that the optimum is f = 0.
 inline bool lacks_margin(const FitSummary& summary) {
