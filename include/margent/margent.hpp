@@ -1,6 +1,8 @@
 // The whole C++ interface.
 #pragma once
 
+#include "margent/cells.hpp"
+#include "margent/encoding.hpp"
 #include "margent/error.hpp"
 #include "margent/execution.hpp"
 #include "margent/files.hpp"
@@ -28,5 +30,8 @@
 #include "margent/separable.hpp"
 #include "margent/summary.hpp"
 #include "margent/svm.hpp"
+#include "margent/table.hpp"
+#include "margent/table_model.hpp"
+#include "margent/table_plan.hpp"
 #include "margent/text.hpp"
 #include "margent/tuning.hpp"

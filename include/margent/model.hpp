@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "margent/encoding.hpp"
 #include "margent/kmeans.hpp"
 #include "margent/linear.hpp"
 #include "margent/neighbors.hpp"
@@ -45,6 +46,8 @@ struct Model {
   std::optional<TextFeatures> text = {};
   /// Empty, or a name for each training row of `neighbors`.
   std::vector<std::string> row_names = {};
+  /// If the model reads tables, `encoding.apply` gives the input of the functions below.
+  Encoding encoding = {};
 
   [[nodiscard]] bool has_learner() const { return svm || linear || kmeans || neighbors; }
 
@@ -60,7 +63,7 @@ struct Model {
 
   /// What it is, for messages: "an SVM", "a linear model", "a k-means model", "a PCA" and so on.
   [[nodiscard]] std::string_view kind() const;
-  /// The number of input features. With `text`, those are its terms.
+  /// The number of input features. With `text` or `encoding`, those are what it gives.
   [[nodiscard]] std::size_t features() const;
   /// The labels, rising. Empty unless it is a classifier.
   [[nodiscard]] const std::vector<double>& classes() const;
@@ -87,6 +90,8 @@ struct Model {
                                                     const Execution& = {}) const;
   [[nodiscard]] std::vector<double> class_scores(const MatrixView& x, const Execution& = {}) const;
   [[nodiscard]] std::vector<double> probabilities(const MatrixView& x, const Execution& = {}) const;
+  /// From the columns of a table, as `encoding_of` in table_model.hpp reads them.
+  [[nodiscard]] std::vector<double> predict_table(const Table& table, const Execution& = {}) const;
 
   /// Throws an `OptionError` that says "this is a PCA, which " and then `lack`.
   [[noreturn]] void refuse(std::string_view lack) const;
