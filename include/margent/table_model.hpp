@@ -80,13 +80,13 @@ struct RuleTerm {
 
 /// A decision value is the sum of the terms plus `bias`, so with two classes the second is
 /// predicted when the terms add up to more than minus `bias`.
-struct Rule {
+struct TableRule {
   std::vector<RuleTerm> terms = {};
   double bias = 0;
 };
 
 /// One for each of a row's decision values, in the units of the table. Throws `OptionError` unless
 /// `model.without_steps()` is possible.
-std::vector<Rule> rules_of(const Model& model);
+std::vector<TableRule> rules_of(const Model& model);
 
 }  // namespace margent
