@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "table_arguments.hpp"
+
 namespace margent::cli {
 
 /// What every command that reads samples takes.
@@ -15,23 +17,6 @@ struct CommonArguments {
   std::size_t threads = 0;
   bool json = false;
   bool quiet = false;
-};
-
-/// How to read a table, or documents.
-struct TableArguments {
-  std::optional<std::string> target;
-  std::optional<std::string> time;
-  std::optional<std::string> text;
-  std::vector<std::string> ignore;
-  std::optional<bool> header;
-  std::optional<std::string> decimal;
-  std::optional<std::string> delimiter;
-  /// Each line is a document, whatever it looks like.
-  bool plain = false;
-
-  [[nodiscard]] bool describes_columns() const {
-    return target || time || text || header || decimal || delimiter || !ignore.empty();
-  }
 };
 
 /// Which words become features.
