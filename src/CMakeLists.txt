@@ -37,6 +37,7 @@ add_library(
   decompose/spectrum.cpp
   decompose/symmetric_eigen.cpp
   io/container.cpp
+  io/encoding_file.cpp
   io/files.cpp
   io/libsvm_file.cpp
   io/libsvm_line.cpp
@@ -145,6 +146,17 @@ add_library(
   svm/probability.cpp
   svm/voting.cpp
   svm/warm_start.cpp
+  table/categories.cpp
+  table/cells.cpp
+  table/contents.cpp
+  table/dates.cpp
+  table/encoding.cpp
+  table/locate.cpp
+  table/plan.cpp
+  table/prepare.cpp
+  table/table.cpp
+  table/table_model.cpp
+  table/values.cpp
   text/features.cpp
   text/fit.cpp
   text/shares.cpp

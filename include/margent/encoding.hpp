@@ -57,6 +57,8 @@ class Encoding {
   [[nodiscard]] const EncodingParts& parts() const;
 
   [[nodiscard]] std::size_t features() const;
+  /// Whether the features are just the numbers in `parts().columns`.
+  [[nodiscard]] bool is_plain() const;
   /// Such as "age", "town=Oslo", "town=(rare)" and "age=(missing)".
   [[nodiscard]] std::vector<std::string> feature_names() const;
 

@@ -41,8 +41,13 @@ using namespace margent::c_api;
 margent_status margent_model_load(margent_model* model, const void* bytes, size_t size,
                                   margent_error* error) {
   return create<Trained>(model, bytes, MARGENT_BAD_SAVE, error, [&] {
-    return std::make_unique<Trained>(model_from_bytes({static_cast<const char*>(bytes), size}),
-                                     portable_ops_for({}));
+    Model read = model_from_bytes({static_cast<const char*>(bytes), size});
+    if (read.encoding && !read.encoding.is_plain()) {
+      throw DataError(
+          "this model reads a table with categories, dates or missing cells, which the C "
+          "interface cannot take");
+    }
+    return std::make_unique<Trained>(std::move(read), portable_ops_for({}));
   });
 }
 

@@ -60,6 +60,7 @@ inline Matrix matrix_from(const Json& json, ContainerReader& reader) {
                           "', which this margent does not know; upgrade margent"));
 }
 
+Json describe(const EncodingParts& parts);
 Json describe(const TextParts& parts, ContainerWriter& writer);
 Json describe(const Step& step, ContainerWriter& writer);
 Json describe(const SvmParts& parts, ContainerWriter& writer);
@@ -67,6 +68,7 @@ Json describe(const LinearParts& parts, ContainerWriter& writer);
 Json describe(const KMeansParts& parts, ContainerWriter& writer);
 Json describe(const NeighborsParts& parts, ContainerWriter& writer);
 
+Encoding encoding_from(const Json& json);
 TextFeatures text_from(const Json& json, ContainerReader& reader);
 Step step_from(const Json& json, ContainerReader& reader);
 SvmModel svm_from(const Json& json, ContainerReader& reader);

@@ -33,7 +33,8 @@ std::string to_bytes(const Model& model) {
             {"class_names", model.class_names},
             {"feature_names", model.feature_names},
             {"notes", model.notes}};
-  // As a step, it is refused by a version that does not know it, where a field would be ignored.
+  // As steps, these are refused by a version that does not know them, where a field is ignored.
+  if (model.encoding) json["steps"].push_back(describe(model.encoding.parts()));
   if (model.text) json["steps"].push_back(describe(model.text->parts(), writer));
   for (const Step& step : model.steps) json["steps"].push_back(describe(step, writer));
   if (model.has_learner()) {
@@ -54,6 +55,9 @@ Model model_from_bytes(std::string_view bytes) {
       if (step.at("kind") == "text") {
         require_of_model(!model.text && model.steps.empty(), "text must be its first step");
         model.text = text_from(step, reader);
+      } else if (step.at("kind") == "table") {
+        require_of_model(!model.encoding && model.steps.empty(), "a table must be its first step");
+        model.encoding = encoding_from(step);
       } else {
         model.steps.push_back(step_from(step, reader));
       }

@@ -50,6 +50,7 @@ std::string_view Model::kind() const {
                                            : "a nearest-neighbour regression";
   }
   if (svm) return "an SVM";
+  if (steps.empty() && encoding) return "an encoding";
   if (steps.empty()) return text ? "a vocabulary" : "an empty model";
   if (!std::holds_alternative<Pca>(steps.back())) return "a list of steps";
   return text ? "a topic model" : "a PCA";
@@ -61,6 +62,7 @@ void Model::refuse(std::string_view lack) const {
 
 std::size_t Model::features() const {
   if (text) return text->terms().size();
+  if (encoding) return encoding.features();
   for (const Step& step : steps) {
     if (const std::optional<Widths> widths = widths_of(step)) return widths->input;
   }
@@ -101,7 +103,9 @@ std::optional<std::string> Model::warning() const {
 void Model::validate() const {
   const std::array held{bool(svm), bool(linear), bool(kmeans), bool(neighbors)};
   const auto learners = std::ranges::count(held, true);
-  require_of_model(learners > 0 || !steps.empty() || text, "it holds no learner and no step");
+  require_of_model(learners > 0 || !steps.empty() || text || encoding,
+                   "it holds no learner and no step");
+  require_of_model(!text || !encoding, "it must read documents or a table, and not both");
   require_of_model(learners <= 1 && widths_fit(*this),
                    "it needs one learner, which takes what its steps give");
   const auto fits = [](const std::vector<std::string>& names, std::size_t count) {

@@ -1,4 +1,4 @@
-// The tokens of all that is not ASCII, and the only use of utf8proc.
+// The tokens and the normal forms of all that is not ASCII, and the only use of utf8proc.
 #define UTF8PROC_STATIC
 #include <utf8proc.h>
 
@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/message.hpp"
+#include "text/normal_form.hpp"
 #include "text/tokenizer.hpp"
 
 namespace margent {
@@ -64,10 +65,11 @@ bool is_narrow_symbol(std::int32_t code_point) {
          property.charwidth < 2;
 }
 
-/// Adds the code point's compatibility decomposition, case-folded. An invisible one adds nothing.
-void decompose(std::int32_t code_point, std::vector<std::int32_t>& out) {
-  constexpr auto options = static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_COMPAT |
-                                                          UTF8PROC_CASEFOLD | UTF8PROC_IGNORE);
+/// Adds the code point's decomposition. With `fold` it is the compatibility one, case-folded, and
+/// an invisible code point adds nothing.
+void decompose(std::int32_t code_point, std::vector<std::int32_t>& out, bool fold = true) {
+  const auto options = static_cast<utf8proc_option_t>(
+      UTF8PROC_COMPOSE | (fold ? UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE : 0));
   std::array<std::int32_t, 18> parts;  // Unicode promises that none is longer.
   const auto count =
       utf8proc_decompose_char(code_point, parts.data(), parts.size(), options, nullptr);
@@ -93,6 +95,26 @@ void compose(std::vector<std::int32_t>& code_points) {
 }
 
 }  // namespace
+
+std::string normal_form(std::string_view text, bool fold) {
+  const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+  std::vector<std::int32_t> code_points;
+  for (utf8proc_ssize_t at = 0; at < std::ssize(text);) {
+    std::int32_t code_point = 0;
+    const auto length = utf8proc_iterate(bytes + at, std::ssize(text) - at, &code_point);
+    if (length < 0) return std::string(text);
+    at += length;
+    decompose(code_point, code_points, fold);
+  }
+  compose(code_points);
+  std::string form(4 * code_points.size(), '\0');
+  std::size_t filled = 0;
+  for (const std::int32_t code_point : code_points) {
+    filled += utf8proc_encode_char(code_point, reinterpret_cast<utf8proc_uint8_t*>(&form[filled]));
+  }
+  form.resize(filled);
+  return form;
+}
 
 std::size_t Tokenizer::read_unicode(std::string_view text, std::size_t at) {
   const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());

@@ -77,6 +77,10 @@ void check_exportable(const Model& model, std::string_view tool) {
     throw OptionError(
         message("a ", tool, " file cannot hold the terms of a model that reads text"));
   }
+  if (model.encoding && !model.encoding.is_plain()) {
+    throw OptionError(
+        message("a ", tool, " file cannot hold a table's categories, dates or missing cells"));
+  }
 }
 
 std::map<std::string, std::string> notes_of_import(std::string_view tool, int first_index) {

@@ -1,0 +1,26 @@
+// Finds a table's columns by name.
+#pragma once
+
+#include "margent/cells.hpp"
+#include "margent/table.hpp"
+
+namespace margent {
+
+class Headings {
+ public:
+  explicit Headings(const Table& table);
+
+  /// Nothing if no column has the name. Throws `ColumnError` if several have.
+  [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
+  /// As `Table::place_of`.
+  [[nodiscard]] std::size_t place_of(std::string_view name) const;
+
+  /// Throws a `ColumnError` that lists the columns that there are.
+  [[noreturn]] void refuse_absent(std::string_view name) const;
+
+ private:
+  const Table& table_;
+  NameIndex index_;
+};
+
+}  // namespace margent

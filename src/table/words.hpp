@@ -1,0 +1,20 @@
+// The keys and forms of cells that only the library needs.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace margent {
+
+/// The shortest text that reads back as the value, with no exponent for a whole number.
+std::string shortest_text(double value);
+
+/// In quotes, cut short and without control characters, for a message.
+std::string quoted_cell(std::string_view cell);
+
+/// The same for spellings that differ in spaces, in Unicode's forms, or in how a value is written.
+std::string form_key(std::string_view name);
+/// From a `form_key`: the same whatever the letter case, and for true and 1, and false and 0.
+std::string case_key(std::string_view form);
+
+}  // namespace margent
