@@ -17,6 +17,7 @@ import stream_drift
 import stream_svm
 import structure
 import tables
+import tuning
 from cases import LINEAR_SUITES, MEMORY_CASES, STRUCTURE_SUITES, SUITES
 from measure import MARGENT, ONEDAL, SKLEARN, Library, measure_each
 
@@ -35,6 +36,7 @@ ALL_SUITES = [
     "memory",
     *STREAM_SUITES,
     *commands.SUITES,
+    *tuning.SUITES,
 ]
 
 
@@ -95,6 +97,8 @@ def main() -> None:
             found = list(STREAM_SUITES[suite](arguments.data, names))
         elif suite in commands.SUITES:
             found = list(commands.report(suite, arguments.data, arguments.match, arguments.seconds))
+        elif suite in tuning.SUITES:
+            found = list(tuning.report(suite, arguments.data, arguments.match, arguments.seconds))
         elif suite == "nist":
             found = list(nist.report(arguments.data))
         elif listed := (LINEAR_SUITES | STRUCTURE_SUITES).get(suite):

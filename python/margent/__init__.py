@@ -7,6 +7,7 @@ from ._native import default_threads, instruction_sets
 from ._polynomial import PolynomialFeatures
 from ._prequential import PrequentialResult, prequential
 from ._separable import Separability, separable
+from ._tuning import SVCCV, SVRCV
 from .cluster import KMeans
 from .decomposition import LSA, PCA, TruncatedSVD
 from .linear_model import (
@@ -35,7 +36,9 @@ __all__ = [
     "PCA",
     "PLA",
     "SVC",
+    "SVCCV",
     "SVR",
+    "SVRCV",
     "AdaptiveSVC",
     "BestSubset",
     "ElasticNet",

@@ -358,6 +358,42 @@ def fit_svm(
     watcher: Callable[[Progress], None] | None,
     warm_start: Model | None,
 ) -> Model: ...
+
+class TuningOptions:
+    svm: SvmOptions
+    cs: list[float]
+    gammas: list[float]
+    epsilons: list[float]
+    exhaustive: bool
+    fold_count: int
+    seed: int
+    time_limit: float | None
+    def score_by(self, name: str, /) -> None: ...
+    def add_fold(self, train: NDArray[np.uint32], test: NDArray[np.uint32], /) -> None: ...
+
+class Trial:
+    c: float
+    gamma: float
+    epsilon: float
+    scores: list[float]
+    mean: float
+
+class Tuning:
+    trials: list[Trial]
+    best: int
+    folds: int
+    baseline: float
+    out_of_time: bool
+
+def tune(
+    x: Any,
+    y: _Floats,
+    weights: _Floats | None,
+    options: TuningOptions,
+    threads: int,
+    watcher: Callable[[Progress], None] | None,
+) -> Tuning: ...
+def target_unit(y: _Floats, weights: _Floats | None) -> float: ...
 def version() -> str: ...
 def default_threads() -> int: ...
 def instruction_sets() -> list[str]: ...

@@ -14,6 +14,7 @@
 #include "margent/margent.hpp"
 #include "online.hpp"
 #include "structure.hpp"
+#include "tuning.hpp"
 
 namespace margent::python {
 namespace {
@@ -196,6 +197,7 @@ NB_MODULE(_native, module) {
   python::bind_online(module);
   python::bind_structure(module);
   python::bind_text(module);
+  python::bind_tuning(module);
   module.def("version", &version);
   module.def("default_threads", &default_threads);
   module.def("instruction_sets", &instruction_sets);

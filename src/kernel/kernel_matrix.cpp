@@ -53,6 +53,7 @@ void KernelMatrix<T>::focus(std::vector<Index> samples, std::size_t bytes, bool 
   if (recur && caching_ && cache_.capacity() == samples.size() && samples == samples_) return;
   samples_ = std::move(samples);
   packed_ = false;
+  in_gram_.clear();
   const std::size_t columns = samples_.size();
 
   // The gram gets a third of the memory at most, since the active-set method needs as much again.
@@ -140,6 +141,11 @@ void KernelMatrix<T>::copy_gram(Indices positions) {
   };
   for_each_row(fresh, [&](Index i, T* to) {
     const T* from = cache_.row(positions[i]);
+    // The positions are in no order, so the processor would wait for each line in turn.
+    constexpr std::size_t line = 64 / sizeof(T);
+    for (std::size_t j = 0; size * line > columns && j < columns; j += line) {
+      __builtin_prefetch(from + j);
+    }
     for (std::size_t j = 0; j < size; ++j) to[j] = from[positions[j]];
   });
   for_each_row(kept, [&](Index i, T* to) {

@@ -33,6 +33,9 @@ class KernelMatrix {
   /// are where they were in the last one.
   Gram<T> gram(Indices positions);
 
+  /// The positions of the last `gram` from the cache, in this focus.
+  [[nodiscard]] Indices in_gram() const { return in_gram_; }
+
   /// sums[c] += Σ weights[r] k(positions[r], c), over the focus. The positions must be among those
   /// of the last `gram`.
   void update(Indices positions, std::span<const double> weights, double* sums);

@@ -86,14 +86,15 @@ void Decomposition<T>::focus_on(std::vector<Index> samples) {
   workspace_.kernel.focus(gather(problem_.samples, samples), limits_.cache_bytes,
                           limits_.in_series);
   frontier_.load(std::move(samples));
-  working_set_.restart();
+  working_set_.restart(workspace_.kernel.in_gram());
 }
 
 template <class T>
 void Decomposition<T>::select(const GroupExtremes& extremes) {
   const KernelMatrix<T>& kernel = workspace_.kernel;
-  const RowCost cached =
-      state_.source.value_cycles() > dear_cycles ? RowCost::dear : RowCost::cheap;
+  // A series starts near its solutions, so most of a large intake would be fetched and never move.
+  const bool is_dear = limits_.in_series || state_.source.value_cycles() > dear_cycles;
+  const RowCost cached = is_dear ? RowCost::dear : RowCost::cheap;
   working_set_.select(extremes, kernel.largest_gram(),
                       kernel.is_caching() ? cached : RowCost::recomputed);
 }

@@ -1,17 +1,30 @@
 #include "optimize/working_set.hpp"
 
+#include <utility>
+
 namespace margent {
 
-void WorkingSet::restart() {
+void WorkingSet::restart(Indices earlier) {
+  constexpr Index nowhere = UINT32_MAX;
+  std::vector<Index> place_of(earlier.empty() ? 0 : frontier_.size(), nowhere);
   members_.clear();
+  for (const Index position : earlier) {
+    place_of[position] = static_cast<Index>(members_.size());
+    members_.push_back({position, 0});
+  }
+  by_age_.clear();
   for (Index side = 0; side < problem_.sides; ++side) {
     for (Index position = 0; position < frontier_.size(); ++position) {
-      if (problem_.is_free(frontier_.variable({position, side}))) {
-        members_.push_back({position, side});
+      if (!problem_.is_free(frontier_.variable({position, side}))) continue;
+      Index place = earlier.empty() ? nowhere : std::exchange(place_of[position], nowhere);
+      if (place == nowhere) {
+        place = static_cast<Index>(members_.size());
+        members_.emplace_back();
       }
+      members_[place] = {position, side};
+      by_age_.push_back(place);
     }
   }
-  by_age_ = first_indices(members_.size());
 }
 
 // More newcomers mean fewer rounds, in each of which the free variables move again. Fewer mean

@@ -11,7 +11,7 @@ namespace margent {
 enum class RowCost {
   recomputed,  ///< Every variable that moves costs a kernel row, round after round.
   cheap,       ///< Rows are cached.
-  dear         ///< Rows are cached, and computing them is most of the work.
+  dear         ///< Rows are cached, and computing or fetching them is most of the work.
 };
 
 class WorkingSet {
@@ -23,7 +23,8 @@ class WorkingSet {
   [[nodiscard]] const std::vector<Member>& members() const { return members_; }
 
   /// Starts from all the free variables. Call whenever the frontier has been loaded.
-  void restart();
+  /// Those among the `earlier` positions take the same places again.
+  void restart(Indices earlier);
 
   void select(const GroupExtremes& extremes, std::size_t capacity, RowCost cost);
 

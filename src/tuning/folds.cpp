@@ -18,14 +18,13 @@ std::vector<Fold> make_folds(std::span<const double> y, std::size_t count, std::
   shuffle(std::span(order), seed);
   std::ranges::stable_sort(order, {}, [&](Index row) { return y[row]; });
 
-  // Where each value is a new one, every round of dealing goes in another order. Otherwise the seed
-  // would not matter, and the last fold would always get the highest.
+  // A round of dealing that starts with a new value goes in a new order. Otherwise the seed would
+  // not matter to quantities, and the last fold would always get the highest.
   std::vector<Index> fold_of(y.size());
   std::vector<Index> turns = first_indices(count);
   for (std::size_t round = 0; round * count < order.size(); ++round) {
     const Indices rows = piece_of(Indices(order), round, count);
-    const auto are_equal = [&](Index a, Index b) { return y[a] == y[b]; };
-    if (round > 0 && !are_equal(rows[0], order[round * count - 1])) {
+    if (round > 0 && y[rows[0]] != y[order[round * count - 1]]) {
       shuffle_quickly(std::span(turns), seed + round);
     }
     for (std::size_t i = 0; i < rows.size(); ++i) fold_of[rows[i]] = turns[i];

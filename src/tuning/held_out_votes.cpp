@@ -3,6 +3,13 @@
 #include "svm/voting.hpp"
 
 namespace margent {
+namespace {
+
+bool are_same(const Machine& a, const Machine& b) {
+  return a.bias == b.bias && a.coefficients == b.coefficients && a.vectors == b.vectors;
+}
+
+}  // namespace
 
 std::vector<std::vector<double>> vote_together(const MatrixView& x, Indices rows,
                                                const Kernel& kernel,
@@ -12,8 +19,15 @@ std::vector<std::vector<double>> vote_together(const MatrixView& x, Indices rows
   Lists<double> by_output;
   by_output.clear();
   std::vector<double> biases;
-  for (const std::span<const Machine> machines : models) {
-    for (const Machine& machine : machines) {
+  // A larger C often leaves a machine as it was, and then the two are one output.
+  const std::size_t pairs = models[0].size();
+  std::vector<std::size_t> output_of;
+  for (std::size_t m = 0; m < models.size(); ++m) {
+    for (std::size_t p = 0; p < pairs; ++p) {
+      const Machine& machine = models[m][p];
+      const bool repeats = m > 0 && are_same(machine, models[m - 1][p]);
+      output_of.push_back(repeats ? output_of[(m - 1) * pairs + p] : biases.size());
+      if (repeats) continue;
       for (std::size_t i = 0; i < machine.vectors.size(); ++i) {
         by_output.entries.push_back({machine.vectors[i], machine.coefficients[i]});
       }
@@ -33,12 +47,17 @@ std::vector<std::vector<double>> vote_together(const MatrixView& x, Indices rows
                                   executor);
   SvmParts parts;
   parts.classes = classes;
-  parts.machines.resize(models[0].size());
+  parts.machines.resize(pairs);
   std::vector labels(models.size(), std::vector<double>(rows.size(), NAN));
   const OutputConsumer elect = [&](const OutputBlock& block) {
+    const std::size_t count = block.rows.size();
+    std::vector<double> values(pairs * count);
     for (std::size_t m = 0; m < models.size(); ++m) {
-      const double* values = block.values + m * parts.machines.size() * block.stride;
-      elect_labels(parts, {executor, block.rows, values, block.stride}, labels[m]);
+      for (std::size_t p = 0; p < pairs; ++p) {
+        std::copy_n(block.values + output_of[m * pairs + p] * block.stride, count,
+                    &values[p * count]);
+      }
+      elect_labels(parts, {executor, block.rows, values.data(), count}, labels[m]);
     }
   };
   // Float is far more exact than the fits are. Only a row that overflows it is left in doubt.

@@ -17,8 +17,9 @@ namespace margent {
 namespace {
 
 /// The start for a C that is `ratio` times as large. Coefficients at their bounds will mostly be at
-/// the new ones, while free ones will mostly stay.
-void start_after(const Solution& earlier, double ratio, Task& task) {
+/// the new ones, while free ones will mostly stay. Returns false if none is at its bound, as the
+/// solution then stays as it is.
+bool start_after(const Solution& earlier, double ratio, Task& task) {
   double all = 0;
   double bounded = 0;
   for (std::size_t i = 0; i < task.rows.size(); ++i) {
@@ -26,11 +27,13 @@ void start_after(const Solution& earlier, double ratio, Task& task) {
     all += size;
     bounded += size == earlier.c * task.weights[i] ? size : 0;
   }
-  const double scale = 2 * bounded > all ? ratio : 1;
+  if (bounded == 0) return false;
+  const double scale = 3 * bounded > 2 * all ? ratio : 1;
   task.start = earlier.coefficients;
   task.start_sums = earlier.fitted;
   for (double& coefficient : task.start) coefficient *= scale;
   for (double& sum : task.start_sums) sum = scale * (sum - earlier.bias);
+  return true;
 }
 
 /// The fits that have one kernel matrix: of one gamma, on folds with the same features.
@@ -79,15 +82,14 @@ class Sitting {
       for (const Chain& chain : chains_) {
         task.start.clear();
         task.start_sums.clear();
-        for (std::size_t link = 0; link < chain.size(); ++link, ++k) {
+        std::optional<Solution> solution = foregone;
+        for (const Candidate* candidate : chain) {
           if (executor_.seconds() > limits.deadline) return;
-          const Solution solution =
-              foregone ? *foregone
-                       : solve_task(task, with_setting(options_, *chain[link]), limits, solver);
-          if (solution.summary.reason == StopReason::time_limit) return;
-          use(f, k, solution);
-          if (link + 1 < chain.size())
-            start_after(solution, chain[link + 1]->c / chain[link]->c, task);
+          if (!solution || start_after(*solution, candidate->c / solution->c, task)) {
+            solution = solve_task(task, with_setting(options_, *candidate), limits, solver);
+          }
+          if (solution->summary.reason == StopReason::time_limit) return;
+          use(f, k++, *solution);
         }
       }
     }
@@ -102,7 +104,7 @@ class Sitting {
     if (exam_.labels().empty() || (totals[0] > 0 && totals[1] > 0)) return std::nullopt;
     const double bias = totals[1] > 0 ? 1 : -1;
     return Solution{
-        std::vector(task.rows.size(), 0.0), bias, std::vector(task.rows.size(), bias), 0, {}};
+        std::vector(task.rows.size(), 0.0), bias, std::vector(task.rows.size(), bias), 1, {}};
   }
 
   [[nodiscard]] Answers answers_in(const Solution& solution, Index fold) const {

@@ -122,9 +122,7 @@ Space linear_space(const Exam& exam) {
   const bool loss_is_square = linear.loss != Loss::epsilon_insensitive;
   const int power = (linear.penalty == Penalty::l2 ? 2 : 1) - (loss_is_square ? 2 : 1);
   const double unit = exam.labels().empty() ? std::pow(target_spread(exam), power) : 1;
-  const std::vector<double> none;
-  return {{axis_of(exam.options().only_linear ? exam.options().cs : none, linear_c_exponents,
-                   16 * unit / typical_square(exam)),
+  return {{axis_of(exam.options().cs, linear_c_exponents, 16 * unit / typical_square(exam)),
            unused_axis(), unused_axis()}};
 }
 

@@ -51,7 +51,8 @@ margent_add_tests(
   solver_test.cpp
   structure_test.cpp
   text_test.cpp
-  threads_test.cpp)
+  threads_test.cpp
+  tuning_test.cpp)
 target_compile_definitions(margent_tests PRIVATE MODELS="${PROJECT_SOURCE_DIR}/tests/models")
 
 # These replace the allocation functions, so they are a program of their own. They test no threads.
