@@ -16,6 +16,7 @@ import stream_data
 import stream_drift
 import stream_svm
 import structure
+import table_scores
 import tables
 import tuning
 from cases import LINEAR_SUITES, MEMORY_CASES, STRUCTURE_SUITES, SUITES
@@ -37,6 +38,7 @@ ALL_SUITES = [
     *STREAM_SUITES,
     *commands.SUITES,
     *tuning.SUITES,
+    "table-scores",
 ]
 
 
@@ -99,6 +101,8 @@ def main() -> None:
             found = list(commands.report(suite, arguments.data, arguments.match, arguments.seconds))
         elif suite in tuning.SUITES:
             found = list(tuning.report(suite, arguments.data, arguments.match, arguments.seconds))
+        elif suite == "table-scores":
+            found = list(table_scores.report(arguments.data, arguments.match))
         elif suite == "nist":
             found = list(nist.report(arguments.data))
         elif listed := (LINEAR_SUITES | STRUCTURE_SUITES).get(suite):

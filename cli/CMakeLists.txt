@@ -16,9 +16,9 @@ add_library(
   documents.cpp
   input.cpp
   labels.cpp
-  model_input.cpp
   number_table.cpp
   output.cpp
+  output_file.cpp
   stream_input.cpp
   text_columns.cpp
   text_labels.cpp
@@ -32,17 +32,26 @@ target_link_libraries(
 
 add_executable(
   margent_cli
+  answers.cpp
   checkpoint.cpp
   convert.cpp
   describe_linear.cpp
+  describe_plan.cpp
+  describe_rule.cpp
   describe_structure.cpp
+  describe_tuning.cpp
   evaluate.cpp
   flags.cpp
+  grid.cpp
   inspect.cpp
+  libsvm_chunks.cpp
   main.cpp
+  model_input.cpp
   predict.cpp
   prediction_file.cpp
   results.cpp
+  scores.cpp
+  scores_text.cpp
   separable.cpp
   steps.cpp
   stream.cpp
@@ -56,7 +65,10 @@ add_executable(
   topics.cpp
   train.cpp
   train_flags.cpp
-  train_options.cpp)
+  train_options.cpp
+  train_steps.cpp
+  training_set.cpp
+  tune.cpp)
 target_link_libraries(margent_cli PRIVATE margent_cli_files margent_cli11)
 set_target_properties(margent_cli margent_cli_files PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 set_target_properties(margent_cli PROPERTIES OUTPUT_NAME margent

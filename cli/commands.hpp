@@ -49,10 +49,39 @@ struct LinearArguments {
   bool novikoff = false;
 };
 
+/// What overrules the decisions about a table's columns.
+struct ColumnArguments {
+  std::vector<std::string> use;
+  std::vector<std::string> numbers;
+  std::vector<std::string> dates;
+  std::vector<std::string> categories;
+  bool exact_case = false;
+
+  [[nodiscard]] bool any() const {
+    return exact_case || !use.empty() || !numbers.empty() || !dates.empty() || !categories.empty();
+  }
+};
+
+/// What only --tune takes.
+struct TuningArguments {
+  std::vector<double> cs;
+  std::vector<double> gammas;
+  std::vector<double> epsilons;
+  std::vector<double> alphas;
+  std::optional<std::size_t> folds;
+  std::optional<std::string> scoring;
+  bool exhaustive = false;
+};
+
 struct TrainArguments {
   CommonArguments common;
   std::string output;
-  std::string model = "svc";
+  /// Empty until the task decides, unless it was given.
+  std::string model;
+  std::optional<std::string> task;
+  bool tune = false;
+  TuningArguments tuning;
+  ColumnArguments columns;
   std::string scale = "auto";
   std::vector<std::string> class_weights;
   std::string weights;
@@ -97,6 +126,7 @@ struct StructureArguments {
 
 /// And what the two that read numbers take.
 struct NumbersArguments : StructureArguments {
+  ColumnArguments columns;
   std::string scale = "none";
   std::string weights;
 };
@@ -135,12 +165,20 @@ struct PredictArguments {
   bool probability = false;
   bool decision_values = false;
   bool radius = false;
+  std::vector<std::string> keep;
+  std::optional<bool> bom;
 };
 
 struct EvaluateArguments {
   CommonArguments common;
   TableArguments table;
   std::string model;
+};
+
+struct SeparableArguments {
+  CommonArguments common;
+  TableArguments table;
+  ColumnArguments columns;
 };
 
 struct InspectArguments {
@@ -185,12 +223,12 @@ struct StreamArguments {
   std::optional<int> degree;
 };
 
-void train(const TrainArguments& arguments);
+void train(TrainArguments arguments);
 void predict(const PredictArguments& arguments);
 void evaluate(const EvaluateArguments& arguments);
 void inspect(const InspectArguments& arguments);
 void convert(const ConvertArguments& arguments);
-void separable(const CommonArguments& arguments);
+void separable(const SeparableArguments& arguments);
 void reduce(const ReduceArguments& arguments);
 void cluster(const ClusterArguments& arguments);
 void topics(const TopicsArguments& arguments);

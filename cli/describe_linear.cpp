@@ -72,10 +72,6 @@ bool has_step(const Model& model) {
                              [](const Step& step) { return std::holds_alternative<Kind>(step); });
 }
 
-bool is_linear_in_input(const Model& model) {
-  return model.kernel().type == KernelType::linear && !has_step<Polynomial>(model);
-}
-
 Report weights_by_term(const Matrix& weights, std::size_t row,
                        const std::vector<std::string>& terms) {
   RowBuffer buffer;
@@ -88,6 +84,10 @@ Report weights_by_term(const Matrix& weights, std::size_t row,
 }
 
 }  // namespace
+
+bool is_linear_in_input(const Model& model) {
+  return model.kernel().type == KernelType::linear && !has_step<Polynomial>(model);
+}
 
 Report row_json(const Matrix& matrix, std::size_t row, int first_index) {
   RowBuffer buffer;
@@ -117,6 +117,7 @@ void describe_weights(const Model& model, std::size_t most, Report& report) {
     return model.text && folds ? weights_by_term(parts.weights, row, model.text->terms())
                                : row_json(parts.weights, row, first_index);
   });
+  if (model.encoding && folds) report["feature_names"] = model.encoding.feature_names();
   report["bias"] = for_outputs(parts, [](const LinearOutput& output) { return output.bias; });
 }
 

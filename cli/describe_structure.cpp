@@ -17,7 +17,10 @@ void describe_input(const Model& model, std::size_t rows, Report& report) {
   report["steps"] = describe_steps(model);
   if (rows > 0) report["rows"] = rows;
   report["features"] = model.features();
-  if (!model.feature_names.empty()) report["columns"] = model.feature_names;
+  describe_columns(model, report);
+  if (model.encoding && model.features() > model.encoding.parts().columns.size()) {
+    report["feature_names"] = model.encoding.feature_names();
+  }
 }
 
 Report describe_kmeans(const Model& model) {

@@ -29,18 +29,28 @@ void add_common(CLI::App& command, CommonArguments& common, std::string_view dat
 }
 
 void add_table_flags(CLI::App& command, TableArguments& table,
-                     std::initializer_list<std::string_view> wanted) {
+                     std::initializer_list<std::string_view> wanted, bool reads_numbers) {
   const char* group = "Input";
   const auto has = [&](std::string_view flag) { return std::ranges::contains(wanted, flag); };
   const auto option = [&](const char* flag, auto& value, const char* type, const char* help) {
-    if (has(flag)) OptionAdder{command}(group, flag, value, type, help)->allow_extra_args(false);
+    OptionAdder{command}(group, flag, value, type, help)->allow_extra_args(false);
   };
-  option("--text", table.text, "COLUMN", "A table's raw text, by name or by number from 1");
-  option("--target", table.target, "COLUMN", "The labels of that text [the other of two columns]");
-  option("--ignore", table.ignore, "COLUMN", "Not a feature; may be repeated");
-  option("--decimal", table.decimal, "MARK", "point or comma [as the numbers show]");
+  if (has("--text"))
+    option("--text", table.text, "COLUMN", "A table's raw text, by name or by number from 1");
+  if (has("--target"))
+    option("--target", table.target, "COLUMN",
+           "A table's labels or quantities, by name or by number from 1");
+  if (has("--ignore")) option("--ignore", table.ignore, "COLUMN", "Not a feature; may be repeated");
+  if (reads_numbers) {
+    option("--decimal", table.decimal, "MARK", "point or comma [as the numbers show]");
+    option("--dates", table.dates, "ORDER",
+           "dmy or mdy, for such as 03/04/2025 [as the dates show]");
+  }
   option("--delimiter", table.delimiter, "NAME",
-         "In a table of text: tab, comma, semicolon or bar [the one that fits]");
+         "tab, comma, semicolon or bar [the one that fits]");
+  option("--encoding", table.encoding, "NAME",
+         "Such as GBK, Big5 or Windows-1252 [UTF-8, or as a byte-order mark says]");
+  option("--sheet", table.sheet, "NAME", "A workbook's sheet, by name or by number from 1");
   command
       .add_flag_function(
           "--header,!--no-header", [&](std::int64_t count) { table.header = count > 0; },
@@ -50,6 +60,21 @@ void add_table_flags(CLI::App& command, TableArguments& table,
   command.add_flag("--plain", table.plain, "Each line is a document, even if it looks like a row")
       ->excludes("--text")
       ->group(group);
+}
+
+void add_column_flags(CLI::App& command, ColumnArguments& columns) {
+  const auto option = [&](const char* flag, std::vector<std::string>& names, const char* help) {
+    OptionAdder{command}("Input", flag, names, "COLUMN", help)->allow_extra_args(false);
+  };
+  option("--use", columns.use, "A feature, even if it looks like an id or a name; may be repeated");
+  option("--number", columns.numbers, "Numbers, among which a word counts as missing; likewise");
+  option("--date", columns.dates, "The same for dates");
+  option("--category", columns.categories,
+         "Categories, even if they are written as numbers; likewise");
+  command
+      .add_flag("--exact-case", columns.exact_case,
+                "Keep apart categories and classes that differ only in letter case")
+      ->group("Input");
 }
 
 void add_vocabulary_flags(CLI::App& command, VocabularyArguments& vocabulary) {
@@ -74,10 +99,11 @@ void add_pca_flag(CLI::App& command, std::optional<std::string>& size) {
                        "First reduce to N components, or to a share of the variance such as 0.95");
 }
 
-std::vector<std::string> options_given(const CLI::App& command) {
+std::vector<std::string> options_given(const CLI::App& command, bool with_input) {
   std::vector<std::string> names;
   for (const CLI::Option* given : command.parse_order()) {
-    if (given->get_group() != "Options") names.push_back(given->get_name());
+    const std::string& group = given->get_group();
+    if (group != "Options" && (with_input || group != "Input")) names.push_back(given->get_name());
   }
   return names;
 }

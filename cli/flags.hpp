@@ -40,15 +40,16 @@ void add_threads(CLI::App& command, CommonArguments& common);
 void add_common(CLI::App& command, CommonArguments& common,
                 std::string_view data = "A LIBSVM file");
 
-/// --header, and those that are wanted of --text, --target, --ignore, --decimal, --delimiter and
-/// --plain.
+/// The options about how a table is written, and those that are wanted of --text, --target,
+/// --ignore and --plain.
 void add_table_flags(CLI::App& command, TableArguments& table,
-                     std::initializer_list<std::string_view> wanted);
+                     std::initializer_list<std::string_view> wanted, bool reads_numbers = true);
+void add_column_flags(CLI::App& command, ColumnArguments& columns);
 void add_vocabulary_flags(CLI::App& command, VocabularyArguments& vocabulary);
 void add_pca_flag(CLI::App& command, std::optional<std::string>& size);
 
 /// The long name of each option that was given, apart from the general ones.
-std::vector<std::string> options_given(const CLI::App& command);
+std::vector<std::string> options_given(const CLI::App& command, bool with_input = true);
 
 void add_train(CLI::App& app, TrainArguments& arguments);
 void add_reduce(CLI::App& app, ReduceArguments& arguments);

@@ -4,6 +4,7 @@
 #include "describe.hpp"
 #include "input.hpp"
 #include "margent/lsa.hpp"
+#include "tune.hpp"
 
 namespace margent::cli {
 namespace {
@@ -32,6 +33,19 @@ void describe_kernel(const Kernel& kernel, Report& report) {
   if (uses_gamma(kernel.type)) report["gamma"] = kernel.gamma.value();
   if (kernel.type == KernelType::polynomial) report["degree"] = kernel.degree;
   if (uses_coef0(kernel.type)) report["coef0"] = kernel.coef0;
+}
+
+Report column_json(const std::string& name, std::size_t place) {
+  return name.empty() ? Report(place + 1) : Report(name);
+}
+
+void describe_columns(const Model& model, Report& report) {
+  if (!model.feature_names.empty() && !model.encoding) report["columns"] = model.feature_names;
+  if (!model.encoding) return;
+  Report& columns = report["columns"] = Report::array();
+  for (const EncodedColumn& column : model.encoding.parts().columns) {
+    columns.push_back(column_json(column.name, column.place));
+  }
 }
 
 Report describe_steps(const Model& model) {
@@ -69,6 +83,21 @@ Report describe(const Model& model) {
   report["objective"] = parts.summary.objective;
   report["iterations"] = parts.summary.iterations;
   return report;
+}
+
+void print_description(const Model& model, Report report, bool json) {
+  const Report tuning = describe_tuning(model);
+  if (json) {
+    if (!tuning.is_null()) report["tuning"] = tuning;
+    if (has_short_rule(model)) report["rules"] = describe_rules(model);
+    return print_report(report, true);
+  }
+  std::string closing = tuning.is_null() ? "" : '\n' + tuning_text(tuning);
+  if (has_rule(model)) {
+    for (const char* name : {"weights", "feature_names", "bias"}) report.erase(name);
+    closing += '\n' + rule_text(model);
+  }
+  write_output("-", report_text(report) + closing);
 }
 
 Report describe(const OnlineLearner& learner, const StreamNames& names) {
@@ -127,7 +156,12 @@ void inspect(const InspectArguments& arguments) {
     if (is_classifier(parts.options.type)) report["support_per_class"] = parts.support_per_class;
     for (const Machine& machine : parts.machines) report["bias"].push_back(machine.bias);
   }
-  print_report(report, arguments.json);
+  if (model.encoding && model.encoding.parts().target_place) {
+    const EncodingParts& parts = model.encoding.parts();
+    report["target"] = column_json(parts.target_name, *parts.target_place);
+    describe_columns(model, report);
+  }
+  print_description(model, std::move(report), arguments.json);
   if (const auto warning = model.warning()) warn(*warning);
 }
 

@@ -45,14 +45,23 @@ void add_predict(CLI::App& app, PredictArguments& arguments) {
                    "Add the decision value of each pair of classes, or of each class");
   command.add_flag("--radius", arguments.radius,
                    "For a linear classifier: add the distance to the nearest other answer");
-  add_common(command, arguments.common, "A LIBSVM file, or any input that the model was fitted on");
-  add_table_flags(command, arguments.table,
-                  {"--text", "--plain", "--ignore", "--decimal", "--delimiter"});
+  command
+      .add_option("--keep", arguments.keep,
+                  "Add this column of the table, such as a name; may be repeated")
+      ->type_name("COLUMN")
+      ->allow_extra_args(false);
+  command.add_flag_function(
+      "--bom,!--no-bom", [&](std::int64_t count) { arguments.bom = count > 0; },
+      "Mark the output as UTF-8 for Excel [if the input came from a spreadsheet]");
+  add_common(command, arguments.common,
+             "A table, a LIBSVM file or text, as the model was fitted on");
+  add_table_flags(command, arguments.table, {"--text", "--plain", "--ignore"});
   command.footer(
       R"(The samples need no labels. A PCA or topics give coordinates, and k-means cluster numbers.
 A model of text also takes a folder, or a document on each line.
 
 Examples:
+  margent predict rule.model new-students.csv --keep id -o answers.csv
   margent predict my.model new.svm
   margent predict my.model new.svm --probability -o answers.csv
   echo "oil prices rose again" | margent predict news.model -)");
@@ -62,13 +71,13 @@ Examples:
 void add_evaluate(CLI::App& app, EvaluateArguments& arguments) {
   CLI::App& command = *app.add_subcommand("evaluate", "Score a model on labelled samples");
   add_model(command, arguments.model);
-  add_common(command, arguments.common, "A LIBSVM file, or any input that the model was fitted on");
-  add_table_flags(command, arguments.table,
-                  {"--text", "--target", "--ignore", "--decimal", "--delimiter"});
+  add_common(command, arguments.common,
+             "A table, a LIBSVM file or text, as the model was fitted on");
+  add_table_flags(command, arguments.table, {"--text", "--target", "--ignore"});
   command.footer(R"(k-means needs no labels, and gets the inertia.
 
 Examples:
-  margent evaluate my.model test.svm
+  margent evaluate rule.model last-year.xlsx
   margent evaluate my.model test.svm.xz --json
   margent evaluate reviews.model more.csv --target stars)");
   command.callback([&] { evaluate(arguments); });
@@ -85,15 +94,17 @@ void add_inspect(CLI::App& app, InspectArguments& arguments) {
   command.callback([&] { inspect(arguments); });
 }
 
-void add_separable(CLI::App& app, CommonArguments& arguments) {
+void add_separable(CLI::App& app, SeparableArguments& arguments) {
   CLI::App& command =
       *app.add_subcommand("separable", "Decide whether planes separate the classes, with evidence");
-  add_common(command, arguments);
+  add_common(command, arguments.common, "A table (CSV, TSV or .xlsx) or a LIBSVM file");
+  add_table_flags(command, arguments.table, {"--target", "--ignore"});
+  add_column_flags(command, arguments.columns);
   command.footer(R"(It gives a separating plane, or a point in both classes' convex hulls.
 
 Examples:
   margent separable train.svm
-  margent separable train.svm --json)");
+  margent separable students.csv --target excellent --json)");
   command.callback([&] { separable(arguments); });
 }
 
@@ -144,6 +155,7 @@ int run_own_command(int count, char** words, std::span<const Tool> tools) {
   app.set_version_flag("--version", fmt::format("margent {}", version()));
   app.require_subcommand(0, 1);
   app.footer(R"(Examples:
+  margent train students.csv --target excellent --tune -o rule.model
   margent train train.svm -o my.model
   margent evaluate my.model test.svm
   margent stream events.csv --target fraud
@@ -156,7 +168,7 @@ Exit status: 0 done, 1 bad data or a failed run, 2 bad usage, 130 interrupted.)"
   PredictArguments for_predict;
   EvaluateArguments for_evaluate;
   InspectArguments for_inspect;
-  CommonArguments for_separable;
+  SeparableArguments for_separable;
   ReduceArguments for_reduce;
   ClusterArguments for_cluster;
   TopicsArguments for_topics;
@@ -208,8 +220,7 @@ int run(int count, char** words) {
   return run_own_command(count, words, tools);
 }
 
-// Nothing is written until the end, and then signals wait, so there is nothing to clean up.
-// `stream`, which writes as it goes, has its own handler.
+// An `OutputFile` removes its own draft first, and `stream` has its own handler.
 void stop_at_once(int /*signal*/) {
   constexpr std::string_view notice = "\nmargent: interrupted\n";
   [[maybe_unused]] const auto written = write(STDERR_FILENO, notice.data(), notice.size());
@@ -217,7 +228,7 @@ void stop_at_once(int /*signal*/) {
 }
 
 int fail(const char* cause, ExitStatus status) {
-  std::cerr << "margent: error: " << cause << '\n';
+  std::cerr << "margent: error: " << printable(cause) << '\n';
   return status;
 }
 

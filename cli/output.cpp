@@ -3,10 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <cmath>
-#include <csignal>
-#include <cstring>
 #include <filesystem>
 
 #include "input.hpp"
@@ -23,8 +20,21 @@ std::string text_of(const Report& value) {
   return value.is_string() ? printable(value.get<std::string>()) : value.dump();
 }
 
-/// A long list is cut short.
-std::string line_of(const Report& value) {
+bool may_be_formula(std::string_view text) {
+  // A spreadsheet may drop spaces, and in East Asian languages takes the full-width signs too.
+  constexpr std::array signs{"=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠"};
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  if (std::ranges::none_of(signs, [&](const char* sign) { return text.starts_with(sign); })) {
+    return false;
+  }
+  // To a spreadsheet, -inf and +-1 are formulas.
+  const std::optional<double> number = parse<double>(text);
+  return !number || !std::isfinite(*number) || text.starts_with("+-");
+}
+
+}  // namespace
+
+std::string list_text(const Report& value) {
   constexpr std::size_t longest = 30;
   if (!value.is_structured()) return text_of(value);
   std::string line = value.empty() ? "none" : "";
@@ -32,44 +42,29 @@ std::string line_of(const Report& value) {
   for (auto item = value.begin(); item != value.end() && shown < longest; ++item, ++shown) {
     line += fmt::format("{}{}", shown == 0 ? "" : ", ",
                         value.is_object() ? printable(item.key()) + ":" : "");
-    line += item->is_structured() ? fmt::format("({})", line_of(*item)) : text_of(*item);
+    line += item->is_structured() ? fmt::format("({})", list_text(*item)) : text_of(*item);
   }
   return value.size() > longest ? fmt::format("{} and {} more", line, value.size() - longest)
                                 : line;
 }
 
-/// Holds back the signals that end a program, so that no half-written draft is left behind.
-class SignalPause {
- public:
-  SignalPause() {
-    sigset_t ending;
-    sigemptyset(&ending);
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&ending, signal);
-    sigprocmask(SIG_BLOCK, &ending, &before_);
-  }
-  ~SignalPause() { sigprocmask(SIG_SETMASK, &before_, nullptr); }
-  SignalPause(const SignalPause&) = delete;
-  SignalPause& operator=(const SignalPause&) = delete;
-
- private:
-  sigset_t before_{};
-};
-
-}  // namespace
-
 void print_report(const Report& report, bool json) {
   if (json) {
     return write_output("-", report.dump(-1, ' ', false, Report::error_handler_t::replace) + '\n');
   }
+  write_output("-", report_text(report));
+}
+
+std::string report_text(const Report& report) {
   std::size_t width = 0;
   for (const auto& item : report.items()) width = std::max(width, item.key().size());
   std::string text;
   for (const auto& item : report.items()) {
     std::string name = item.key();
     std::ranges::replace(name, '_', ' ');
-    text += fmt::format("{:{}}  {}\n", name, width, line_of(item.value()));
+    text += fmt::format("{:{}}  {}\n", name, width, list_text(item.value()));
   }
-  write_output("-", text);
+  return text;
 }
 
 std::string plain_output(const std::string& path) {
@@ -107,33 +102,20 @@ void check_model_output(const std::string& path, bool json) {
                   json ? ", and without --json" : ""));
 }
 
-void write_output(const std::string& path, std::string_view contents) {
-  if (path != "-") {
-    std::optional<SignalPause> pause;
-    if (!std::filesystem::is_other(path)) pause.emplace();  // A pipe could block for ever.
-    return replace_file(path, contents);
-  }
-  if (std::fwrite(contents.data(), 1, contents.size(), stdout) != contents.size() ||
-      std::fflush(stdout) != 0) {
-    throw FileError(fmt::format("cannot write to standard output: {}", std::strerror(errno)),
-                    errno);
-  }
-}
-
 void write_results(std::string_view text, bool output_is_taken) {
   output_is_taken ? fmt::print(stderr, "{}", text) : write_output("-", text);
 }
 
 void note(const CommonArguments& arguments, std::string_view text) {
-  if (!arguments.quiet) fmt::print(stderr, "margent: {}\n", text);
+  if (!arguments.quiet) fmt::print(stderr, "margent: {}\n", printable(text));
 }
 
-void warn(std::string_view text) { fmt::print(stderr, "margent: warning: {}\n", text); }
+void warn(std::string_view text) { fmt::print(stderr, "margent: warning: {}\n", printable(text)); }
 
 std::string number_text(double value) { return fmt::format("{}", value); }
 
 std::string cell_of(std::string text) {
-  if (text.find_first_of("=+-@\t\r") == 0 && !parse<double>(text)) text.insert(0, 1, '\'');
+  if (may_be_formula(text)) text.insert(0, 1, '\'');
   if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
   std::string cell(1, '"');
   for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
@@ -183,16 +165,17 @@ Report label_json(const Model& model, double label) {
   return predicts_quantities(model) ? Report(label) : Report(std::llround(label));
 }
 
-ProgressLine::ProgressLine(const CommonArguments& arguments, std::string activity) {
+ProgressLine::ProgressLine(const CommonArguments& arguments, std::string activity,
+                           const char* units) {
   execution_.threads = arguments.threads;
   if (arguments.quiet || isatty(STDERR_FILENO) == 0) return;
-  execution_.on_progress = [activity = std::move(activity),
+  execution_.on_progress = [activity = std::move(activity), units,
                             due = 0.0](const Progress& progress) mutable {
     if (progress.seconds < due) return true;
     due = progress.seconds + 0.1;
     std::string line = fmt::format("{} {:.1f} s", activity, progress.seconds);
     if (progress.problems > 1) {
-      line += fmt::format(", {} of {} problems", progress.problems_done, progress.problems);
+      line += fmt::format(", {} of {} {}", progress.problems_done, progress.problems, units);
     }
     if (progress.iterations > 0) {
       line += fmt::format(", {} steps, gap {:.2g}", progress.iterations, progress.gap);

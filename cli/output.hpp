@@ -9,6 +9,7 @@
 
 #include "commands.hpp"
 #include "margent/model.hpp"
+#include "output_file.hpp"
 
 namespace margent::cli {
 
@@ -20,8 +21,13 @@ inline void add_line(Report& report, std::string name, Report value) {
   report.get_ref<Report::object_t&>().emplace_back(std::move(name), std::move(value));
 }
 
+/// A value, or a list on one line, which is cut short if it is long.
+std::string list_text(const Report& value);
+
 /// As one JSON object, or as a line for each name.
 void print_report(const Report& report, bool json);
+/// Those lines.
+std::string report_text(const Report& report);
 
 /// "-" if `path` is the file or pipe that standard output goes to, and otherwise `path`.
 std::string plain_output(const std::string& path);
@@ -34,9 +40,6 @@ void check_apart(const std::string& first, const std::string& second, std::strin
 
 /// Throws `OptionError` if a model would go to a terminal, or among a report's JSON.
 void check_model_output(const std::string& path, bool json);
-
-/// Replaces the file in one step. "-" is standard output.
-void write_output(const std::string& path, std::string_view contents);
 
 /// To standard output or, if a file has gone there, to standard error.
 void write_results(std::string_view text, bool output_is_taken);
@@ -72,7 +75,8 @@ Report label_json(const Model& model, double label);
 /// While it lives, a terminal shows one line that follows the work.
 class ProgressLine {
  public:
-  ProgressLine(const CommonArguments& arguments, std::string activity);
+  ProgressLine(const CommonArguments& arguments, std::string activity,
+               const char* units = "problems");
   ~ProgressLine();
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;

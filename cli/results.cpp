@@ -16,7 +16,6 @@ void check_outputs(const StructureArguments& arguments, const std::vector<std::s
 }
 
 void remember_layout(const SampleFile& samples, Model& model) {
-  model.feature_names = samples.feature_names;
   model.notes.insert(samples.notes.begin(), samples.notes.end());
 }
 
@@ -24,9 +23,8 @@ const char* origin_header(const SampleFile& documents) {
   return documents.files.empty() ? "line" : "file";
 }
 
-std::string origin_cell(const SampleFile& documents, std::size_t row) {
-  return documents.files.empty() ? std::to_string(documents.lines[row])
-                                 : cell_of(documents.files[row]);
+std::string origin_text(const SampleFile& documents, std::size_t row) {
+  return documents.files.empty() ? std::to_string(documents.lines[row]) : documents.files[row];
 }
 
 std::string coordinates_csv(std::string_view stem, const SampleFile& samples) {
@@ -37,7 +35,7 @@ std::string coordinates_csv(std::string_view stem, const SampleFile& samples) {
     text += fmt::format("{}{}_{}", text.empty() ? "" : ",", stem, k);
   }
   for (std::size_t row = 0; row < samples.x.rows(); ++row) {
-    text += fmt::format("\n{}{}", named ? origin_cell(samples, row) + ',' : "",
+    text += fmt::format("\n{}{}", named ? cell_of(origin_text(samples, row)) + ',' : "",
                         fmt::join(samples.x.values().subspan(row * width, width), ","));
   }
   return text + '\n';

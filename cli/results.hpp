@@ -12,9 +12,9 @@ void check_outputs(const StructureArguments& arguments, const std::vector<std::s
 /// Gives the model what it needs to read later input as it read these samples.
 void remember_layout(const SampleFile& samples, Model& model);
 
-/// "file" or "line", and each document's, as a CSV cell.
+/// "file" or "line", and each document's.
 const char* origin_header(const SampleFile& documents);
-std::string origin_cell(const SampleFile& documents, std::size_t row);
+std::string origin_text(const SampleFile& documents, std::size_t row);
 
 /// Dense rows as CSV, with the columns `stem`_1, `stem`_2 and so on. Documents have their origin
 /// first.

@@ -2,14 +2,19 @@
 #include "margent/separable.hpp"
 
 #include "describe.hpp"
-#include "input.hpp"
+#include "describe_plan.hpp"
 
 namespace margent::cli {
 namespace {
 
-Report evidence_of(const Separation& verdict, const SampleFile& samples) {
+Report evidence_of(const Separation& verdict, const TrainingSet& set) {
+  const SampleFile& samples = set.samples;
+  const auto class_of = [&](double label) {
+    return set.class_names.empty() ? Report(std::llround(label))
+                                   : Report(set.class_names[static_cast<std::size_t>(label)]);
+  };
   Report report{{"separable", verdict.separable},
-                {"classes", {std::llround(verdict.first), std::llround(verdict.second)}}};
+                {"classes", Report::array({class_of(verdict.first), class_of(verdict.second)})}};
   if (verdict.separable) {
     report["weights"] = row_json(verdict.weights, 0, samples.first_index);
     report["bias"] = verdict.bias;
@@ -23,23 +28,31 @@ Report evidence_of(const Separation& verdict, const SampleFile& samples) {
 
 }  // namespace
 
-void separable(const CommonArguments& arguments) {
-  const SampleFile samples =
-      read_samples(arguments.data, {.first_index = arguments.first_index}, arguments.threads);
-  const std::vector<Separation> verdicts = samples.with_locations([&] {
-    check_indices(samples);
-    return separate({samples.x.view(), samples.y},
-                    ProgressLine(arguments, "searching").execution());
+void separable(const SeparableArguments& arguments) {
+  const CommonArguments& common = arguments.common;
+  TrainingSet set = read_training_set(common, arguments.table, arguments.columns,
+                                      {.task = TableTask::classification});
+  note_plan(common, set);
+  Encoding encoding;
+  const std::vector<Separation> verdicts = set.samples.with_locations([&] {
+    if (set.table) {
+      PreparedTable prepared = set.encode("none");
+      encoding = prepared.model.encoding;
+      set.samples.x = std::move(prepared.x);
+    }
+    return separate({set.samples.x.view(), set.samples.y, {}, set.class_names},
+                    ProgressLine(common, "searching").execution());
   });
-  Report report = evidence_of(verdicts.back(), samples);
+  Report report = evidence_of(verdicts.back(), set);
   if (verdicts.size() > 1 && verdicts.back().separable) {
     report = {{"separable", true}, {"pairs", verdicts.size()}};
-    if (arguments.json) report["pairs"] = Report::array();
+    if (common.json) report["pairs"] = Report::array();
     for (const Separation& verdict : verdicts) {
-      if (arguments.json) report["pairs"].push_back(evidence_of(verdict, samples));
+      if (common.json) report["pairs"].push_back(evidence_of(verdict, set));
     }
   }
-  print_report(report, arguments.json);
+  if (encoding) report["feature_names"] = encoding.feature_names();
+  print_report(report, common.json);
 }
 
 }  // namespace margent::cli

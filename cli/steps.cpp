@@ -6,14 +6,14 @@
 namespace margent::cli {
 
 // A file of weights reads as a LIBSVM file of labels alone.
-std::vector<double> read_weights(const std::string& path, const SampleFile& samples) {
+std::vector<double> read_weights(const std::string& path, std::size_t rows) {
   if (path.empty()) return {};
   const SampleFile file = read_samples(path, {}, 1);
   file.with_locations([&] {
     if (file.x.columns() > 0) {
       throw DataError("a file of weights must have one number on each line");
     }
-    check_weights(file.y, std::max(samples.x.rows(), samples.documents.size()));
+    check_weights(file.y, rows);
   });
   return file.y;
 }
@@ -50,27 +50,27 @@ PcaOptions pca_options_from(std::string_view flag, const std::string& size,
 }
 
 void add_scaling(const CommonArguments& common, const std::string& scale,
-                 std::span<const double> weights, SampleFile& samples, Model& model) {
+                 std::span<const double> weights, Matrix& x, Model& model) {
   if (scale == "none") return;
   const bool automatic = scale == "auto";
-  const MatrixView x = samples.x.view();
   const std::optional<Scaling> scaling =
-      automatic ? choose_scaling(x, weights) : fit_scaling(x, scaling_type_named(scale), weights);
+      automatic ? choose_scaling(x.view(), weights)
+                : fit_scaling(x.view(), scaling_type_named(scale), weights);
   if (!scaling) return;
   if (automatic) {
     note(common, fmt::format("standardising {} of the {} features, as their ranges call "
                              "for (--scale none keeps them)",
                              scaling->features.size(), x.columns()));
   }
-  samples.x = scaling->apply(x);
+  x = scaling->apply(x.view());
   model.steps.emplace_back(*scaling);
 }
 
 void add_pca(const CommonArguments& common, const PcaOptions& options,
-             std::span<const double> weights, SampleFile& samples, Model& model) {
+             std::span<const double> weights, Matrix& x, Model& model) {
   const ProgressLine progress(common, "finding components");
-  const Pca pca = fit_pca(samples.x.view(), options, progress.execution(), weights);
-  samples.x = pca.apply(samples.x.view(), progress.execution());
+  const Pca pca = fit_pca(x.view(), options, progress.execution(), weights);
+  x = pca.apply(x.view(), progress.execution());
   model.steps.emplace_back(pca);
 }
 

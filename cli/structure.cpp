@@ -1,6 +1,6 @@
 // margent reduce and margent cluster
 #include "describe.hpp"
-#include "number_table.hpp"
+#include "describe_plan.hpp"
 #include "results.hpp"
 #include "steps.hpp"
 
@@ -25,14 +25,23 @@ Start read_and_scale(const NumbersArguments& arguments) {
   check_scale(arguments.scale);
   check_one_reads_stdin({arguments.common.data, arguments.weights});
   check_outputs(arguments, {arguments.common.data, arguments.weights});
-  Start start{read_unlabelled(arguments.common, arguments.table), {}, {}};
-  start.weights = read_weights(arguments.weights, start.samples);
-  remember_layout(start.samples, start.model);
-  start.samples.with_locations([&] {
-    if (start.samples.x.columns() == 0) throw DataError("the samples have no features");
-    add_scaling(arguments.common, arguments.scale, start.weights, start.samples, start.model);
+  TrainingSet set = read_training_set(arguments.common, arguments.table, arguments.columns,
+                                      {.needs_labels = false, .weights = arguments.weights});
+  note_plan(arguments.common, set);
+  Model model;
+  SampleFile& samples = set.samples;
+  samples.with_locations([&] {
+    if (set.table) {
+      PreparedTable prepared = set.encode(arguments.scale);
+      model = std::move(prepared.model);
+      samples.x = std::move(prepared.x);
+      return;
+    }
+    if (samples.x.columns() == 0) throw DataError("the samples have no features");
+    add_scaling(arguments.common, arguments.scale, set.weights, samples.x, model);
   });
-  return start;
+  remember_layout(samples, model);
+  return {std::move(samples), std::move(set.weights), std::move(model)};
 }
 
 Report summary_of(const Model& model, bool json) {
@@ -57,7 +66,7 @@ void reduce(const ReduceArguments& arguments) {
         std::min({default_components, start.rows_with_weight(), samples.x.columns()});
   }
   samples.with_locations(
-      [&] { add_pca(arguments.common, options, start.weights, samples, start.model); });
+      [&] { add_pca(arguments.common, options, start.weights, samples.x, start.model); });
   write_outputs(
       arguments, start.model, [&] { return coordinates_csv("component", samples); },
       summary_of(start.model, arguments.common.json));
@@ -79,7 +88,7 @@ void cluster(const ClusterArguments& arguments) {
       arguments.clusters.value_or(std::min(options.clusters, start.rows_with_weight()));
 
   const Clustering clustering = samples.with_locations([&] {
-    if (pca) add_pca(arguments.common, *pca, start.weights, samples, start.model);
+    if (pca) add_pca(arguments.common, *pca, start.weights, samples.x, start.model);
     return fit_kmeans(samples.x.view(), options,
                       ProgressLine(arguments.common, "clustering").execution(), start.weights);
   });

@@ -21,13 +21,14 @@ void add_seed(CLI::App& command, StructureArguments& arguments) {
 void add_numbers(CLI::App& command, NumbersArguments& arguments) {
   const OptionAdder option{command};
   add_common(command, arguments.common,
-             "A LIBSVM file, with or without labels, or a CSV of numbers");
+             "A table (CSV, TSV or .xlsx), or a LIBSVM file with or without labels");
   option("Model", "--scale", arguments.scale, "HOW",
          "none, standard, minmax or auto; kept in the model [none]");
   option("Model", "--weights", arguments.weights, "FILE",
          "A weight for each sample, one to a line");
   add_seed(command, arguments);
-  add_table_flags(command, arguments.table, {"--ignore", "--decimal"});
+  add_table_flags(command, arguments.table, {"--ignore"});
+  add_column_flags(command, arguments.columns);
 }
 
 }  // namespace
@@ -97,7 +98,7 @@ void add_topics(CLI::App& app, TopicsArguments& arguments) {
       ->transform(whole_number(1, max_columns));
   add_seed(command, arguments);
   add_vocabulary_flags(command, arguments.vocabulary);
-  add_table_flags(command, arguments.table, {"--text", "--plain", "--delimiter"});
+  add_table_flags(command, arguments.table, {"--text", "--plain"}, false);
   command.footer(R"(Examples:
   margent topics letters/ --topics 5 --stop-words common.txt
   margent topics reviews.csv --text review --csv weights.csv -o reviews.model

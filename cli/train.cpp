@@ -1,11 +1,12 @@
 // margent train
 #include "describe.hpp"
+#include "describe_plan.hpp"
 #include "documents.hpp"
-#include "margent/lsa.hpp"
 #include "results.hpp"
 #include "steps.hpp"
 #include "text_labels.hpp"
-#include "train_options.hpp"
+#include "train_steps.hpp"
+#include "tune.hpp"
 
 namespace margent::cli {
 namespace {
@@ -16,6 +17,11 @@ void check_text_arguments(const TrainArguments& arguments, const TrainOptions& o
   }
   if (!arguments.warm_start.empty()) throw OptionError("--warm-start does not apply to text");
   if (arguments.lsa && arguments.pca) throw OptionError("--lsa takes the place of --pca");
+  if (arguments.columns.any() || !arguments.table.ignore.empty() || arguments.table.dates) {
+    throw OptionError(
+        "with --text or --lsa only the text is a feature, so the options about other columns do "
+        "not apply");
+  }
   if (arguments.model == "one-class" && (arguments.table.target || arguments.table.decimal)) {
     throw OptionError("--target and --decimal do not apply to --model one-class");
   }
@@ -34,6 +40,10 @@ void check_arguments(const TrainArguments& arguments) {
   }
   if (arguments.linear.polynomial && arguments.kernel.value_or("linear") != "linear") {
     throw OptionError("--polynomial does not apply to a kernel");
+  }
+  if (arguments.model == "one-class" && arguments.table.target) {
+    throw OptionError(
+        "--target does not apply to --model one-class; leave labels out with --ignore");
   }
   const std::string& stop_words = arguments.vocabulary.stop_words;
   check_model_output(arguments.output, arguments.common.json);
@@ -54,97 +64,51 @@ std::optional<Model> read_earlier(const TrainArguments& arguments, const TrainOp
   return earlier;
 }
 
-SampleFile read_numbers(const TrainArguments& arguments, bool need_labels) {
-  try {
-    SampleFile samples = read_samples(arguments.common.data,
-                                      {.first_index = arguments.common.first_index,
-                                       .labels_optional = !need_labels,
-                                       .precomputed = arguments.kernel == "precomputed"},
-                                      arguments.common.threads);
-    samples.notes[first_index_note] = std::to_string(samples.first_index);
-    return samples;
-  } catch (const DataError& error) {
-    const std::string_view cause = error.what();
-    if (!cause.contains(", line 1: the label must be")) throw;
-    throw DataError(fmt::format("{}; for a table of labels and text, pass --text COLUMN", cause));
+/// The model's own, if one was named.
+std::optional<TableTask> task_of(const TrainArguments& arguments, const TrainOptions& options,
+                                 bool names_model) {
+  if (!names_model) return task_asked(arguments);
+  std::optional<TableTask> task;
+  if (arguments.model != "one-class") {
+    task = trains_classifier(options) ? TableTask::classification : TableTask::regression;
   }
-}
-
-/// Documents get their labels here, and the model its class names.
-SampleFile read_training_data(const TrainArguments& arguments, const TrainOptions& options,
-                              Model& model) {
-  const bool need_labels = arguments.model != "one-class";
-  if (!arguments.reads_text()) return read_numbers(arguments, need_labels);
-  SampleFile samples = read_documents(arguments.common, arguments.table, need_labels);
-  if (trains_classifier(options)) {
-    model.class_names = read_classes(samples);
-  } else {
-    samples.with_locations([&] { read_quantities(arguments.table, samples); });
-  }
-  return samples;
-}
-
-void add_text_features(const TrainArguments& arguments, const TextOptions& options,
-                       SampleFile& samples, Model& model) {
-  TextFit fit =
-      fit_text(samples.texts(), options, ProgressLine(arguments.common, "reading").execution());
-  model.text = fit.features;
-  samples.x = std::move(fit.x);
-}
-
-void add_topic_features(const TrainArguments& arguments, const TextOptions& text,
-                        SampleFile& samples, Model& model) {
-  const LsaOptions options{.topics = arguments.lsa,
-                           .text = text,
-                           .searchable = false,
-                           .seed = arguments.seed.value_or(0)};
-  Lsa lsa = fit_lsa(samples.texts(), options,
-                    ProgressLine(arguments.common, "finding topics").execution());
-  model.text = lsa.model.text;
-  model.steps = lsa.model.steps;
-  samples.x = std::move(lsa.vectors);
-}
-
-/// Words and topics have one unit already. Least squares fits the same at any scale, unless PCA
-/// comes between, and a bound is in the user's own units.
-bool needs_no_scaling(const TrainArguments& arguments) {
-  const bool is_scale_free = arguments.model == "least-squares" || arguments.model == "best-subset";
-  return arguments.reads_text() || arguments.kernel == "precomputed" || arguments.linear.bound ||
-         (is_scale_free && !arguments.pca);
-}
-
-void add_steps(const TrainArguments& arguments, const std::optional<PcaOptions>& pca,
-               std::span<const double> weights, SampleFile& samples, Model& model) {
-  if (arguments.scale != "auto" || !needs_no_scaling(arguments)) {
-    add_scaling(arguments.common, arguments.scale, weights, samples, model);
-  }
-  if (pca) add_pca(arguments.common, *pca, weights, samples, model);
-  if (arguments.linear.polynomial) {
-    const Polynomial polynomial{samples.x.columns(), *arguments.linear.polynomial};
-    samples.x = polynomial.apply(samples.x.view());
-    model.steps.emplace_back(polynomial);
-  }
-}
-
-void repeat_steps(const TrainArguments& arguments, const Model& earlier, SampleFile& samples,
-                  Model& model) {
-  if (arguments.linear.polynomial || arguments.pca ||
-      (arguments.scale != "auto" && (arguments.scale != "none" || !earlier.steps.empty()))) {
+  if (arguments.task && task != task_asked(arguments)) {
     throw OptionError(
-        fmt::format("--model {} keeps the steps of its --warm-start, so --scale, --pca and "
-                    "--polynomial do not apply",
-                    arguments.model));
+        fmt::format("--task {} does not apply to --model {}", *arguments.task, arguments.model));
   }
-  if (std::optional<Matrix> prepared = earlier.prepare(samples.x.view())) {
-    samples.x = std::move(*prepared);
-  }
-  model.steps = earlier.steps;
+  return task;
 }
 
-void suit_defaults_to_targets(const TrainArguments& arguments, const SampleFile& samples,
-                              std::span<const double> weights, SvmOptions& options) {
+TrainingSet read_samples_to_train(const TrainArguments& arguments, std::optional<TableTask> task) {
+  const bool needs_labels = arguments.model != "one-class";
+  if (!arguments.reads_text()) {
+    return read_training_set(
+        arguments.common, arguments.table, arguments.columns,
+        {needs_labels, task, arguments.kernel == "precomputed", arguments.weights});
+  }
+  TrainingSet set{read_documents(arguments.common, arguments.table, needs_labels)};
+  if (needs_labels && task != TableTask::regression) {
+    set.class_names = read_classes(set.samples);
+  } else {
+    set.samples.with_locations([&] { read_quantities(arguments.table, set.samples); });
+  }
+  set.weights = read_weights(arguments.weights, set.samples.documents.size());
+  return set;
+}
+
+/// A stepwise rule's answer depends on its start, which means nothing after other steps.
+PreparedTable prepare_samples(const TrainSteps& steps, const TrainOptions& options,
+                              const std::optional<Model>& earlier, TrainingSet& set) {
+  if (earlier && std::get_if<StepwiseOptions>(std::get_if<LinearMethod>(&options)) != nullptr) {
+    return steps.repeat(set, *earlier);
+  }
+  return set.samples.with_locations([&] { return steps.fit(set); });
+}
+
+void suit_defaults_to_targets(const TrainArguments& arguments, const TrainingData& data,
+                              SvmOptions& options) {
   if (!is_regressor(options.type) || arguments.scale == "none") return;
-  const double unit = target_unit(samples.y, weights);
+  const double unit = target_unit(data.y, data.weights);
   if (unit == 1) return;
   if (!arguments.c) options.c *= unit;
   if (!arguments.epsilon) options.epsilon *= unit;
@@ -156,84 +120,112 @@ void suit_defaults_to_targets(const TrainArguments& arguments, const SampleFile&
 }
 
 /// With any other loss or penalty, scaling the targets does not call for another C.
-void suit_defaults_to_targets(const TrainArguments& arguments, const SampleFile& samples,
-                              std::span<const double> weights, LinearOptions& options) {
+void suit_defaults_to_targets(const TrainArguments& arguments, const TrainingData& data,
+                              LinearOptions& options) {
   if (options.loss != Loss::epsilon_insensitive || options.penalty != Penalty::l2 ||
       options.bound || arguments.c || arguments.scale == "none") {
     return;
   }
-  options.c = target_unit(samples.y, weights);
+  options.c = target_unit(data.y, data.weights);
   if (options.c == 1) return;
   note(arguments.common,
        fmt::format("the targets vary by {:.4g}, so that is the default C", options.c));
 }
 
-void fit(const TrainArguments& arguments, TrainOptions options, const SampleFile& samples,
-         std::span<const double> weights, const Model* earlier, Model& model) {
+void suit_defaults(const TrainArguments& arguments, const TrainingData& data,
+                   TrainOptions& options) {
   if (arguments.gamma == "auto") {
-    kernel_in(options)->gamma = 1 / std::max(1.0, static_cast<double>(samples.x.columns()));
+    kernel_in(options)->gamma = 1 / std::max(1.0, static_cast<double>(data.x.columns()));
   }
-  auto* svm = std::get_if<SvmOptions>(&options);
-  if (svm != nullptr) suit_defaults_to_targets(arguments, samples, weights, *svm);
+  if (auto* svm = std::get_if<SvmOptions>(&options))
+    suit_defaults_to_targets(arguments, data, *svm);
   if (arguments.model == "linear-svr") {
-    suit_defaults_to_targets(arguments, samples, weights,
+    suit_defaults_to_targets(arguments, data,
                              std::get<LinearOptions>(std::get<LinearMethod>(options)));
   }
-  const TrainingData data{samples.x.view(), samples.y, weights, model.class_names};
-  const ProgressLine progress(arguments.common, "training");
-  if (svm != nullptr) {
-    model.svm =
-        fit_svm(data, *svm, progress.execution(), earlier != nullptr ? &earlier->svm : nullptr);
-  } else if (auto* knn = std::get_if<NeighborsOptions>(&options)) {
-    if (!arguments.neighbors) knn->neighbors = std::min(knn->neighbors, samples.x.rows());
+  if (auto* knn = std::get_if<NeighborsOptions>(&options); knn != nullptr && !arguments.neighbors) {
+    knn->neighbors = std::min(knn->neighbors, data.x.rows());
+  }
+}
+
+void fit(const CommonArguments& common, const TrainOptions& options, const TrainingData& data,
+         const std::optional<Model>& earlier, Model& model) {
+  const ProgressLine progress(common, "training");
+  if (const auto* svm = std::get_if<SvmOptions>(&options)) {
+    model.svm = fit_svm(data, *svm, progress.execution(), earlier ? &earlier->svm : nullptr);
+  } else if (const auto* knn = std::get_if<NeighborsOptions>(&options)) {
     model.neighbors = fit_neighbors(data, *knn, progress.execution());
   } else {
     model.linear = fit_linear(data, std::get<LinearMethod>(options), progress.execution(),
-                              {.model = earlier != nullptr ? &earlier->linear : nullptr});
+                              {.model = earlier ? &earlier->linear : nullptr});
   }
+}
+
+/// It is said before the fit, so that a wrong decision need not be waited for.
+Report announce_plan(const TrainArguments& arguments, const TrainingSet& set) {
+  if (!set.table) return {};
+  const CommonArguments& common = arguments.common;
+  if (!common.quiet && !common.json) write_results(plan_text(set) + '\n', arguments.output == "-");
+  const std::size_t left_out = set.table->lines.size() - set.plan.rows.size();
+  if ((common.quiet || common.json) && left_out > 0) {
+    warn(fmt::format("{}: rows with no target ({}) are left out", set.samples.name, left_out));
+  }
+  return describe_plan(set);
 }
 
 }  // namespace
 
-void train(const TrainArguments& arguments) {
+void train(TrainArguments arguments) {
+  // Whatever svc takes here svr takes too, so the options are checked before the task is known.
+  const bool names_model = !arguments.model.empty();
+  if (!names_model)
+    arguments.model = task_asked(arguments) == TableTask::regression ? "svr" : "svc";
   TrainOptions options = options_from(arguments);
   if (arguments.reads_text()) check_text_arguments(arguments, options);
-  if (!arguments.reads_text()) add_class_weights(arguments, {}, options);
-  std::optional<PcaOptions> pca;
-  if (arguments.pca) pca = pca_options_from("--pca", *arguments.pca, arguments.seed);
+  if (!arguments.reads_text() && !arguments.table.target) add_class_weights(arguments, {}, options);
+  if (arguments.tune) tuning_options_from(arguments, options);
   check_arguments(arguments);
-  const TextOptions text = text_options_from(arguments.vocabulary);
+  const TrainSteps steps(arguments);
   const std::optional<Model> earlier = read_earlier(arguments, options);
-  Model model;
-  SampleFile samples = read_training_data(arguments, options, model);
-  const std::vector<double> weights = read_weights(arguments.weights, samples);
 
-  samples.with_locations([&] {
-    check_indices(samples);
-    if (arguments.reads_text()) {
-      add_class_weights(arguments, model.class_names, options);
-      (arguments.lsa ? add_topic_features : add_text_features)(arguments, text, samples, model);
-      note_empty_rows(arguments.common, samples);
-    }
-    // A stepwise rule's answer depends on its start, which means nothing after other steps.
-    if (earlier && std::get_if<StepwiseOptions>(std::get_if<LinearMethod>(&options)) != nullptr) {
-      repeat_steps(arguments, *earlier, samples, model);
+  TrainingSet set = read_samples_to_train(arguments, task_of(arguments, options, names_model));
+  if (!names_model && set.plan.task == TableTask::regression) arguments.model = "svr";
+  options = options_from(arguments);
+  set.samples.with_locations([&] { add_class_weights(arguments, set.class_names, options); });
+  const Report decisions = announce_plan(arguments, set);
+
+  auto [model, x] = prepare_samples(steps, options, earlier, set);
+  model.class_names = set.class_names;
+  if (model.text) {
+    std::swap(set.samples.x, x);
+    note_empty_rows(arguments.common, set.samples);
+    std::swap(set.samples.x, x);
+  }
+  const TrainingData data{x.view(), set.samples.y, set.weights, set.class_names};
+  Report trials;
+  set.samples.with_locations([&] {
+    if (arguments.tune) {
+      trials = search_settings(arguments, data, steps.for_folds(set, model), options, model);
     } else {
-      add_steps(arguments, pca, weights, samples, model);
+      suit_defaults(arguments, data, options);
     }
-    fit(arguments, options, samples, weights, earlier ? &*earlier : nullptr, model);
+    fit(arguments.common, options, data, earlier, model);
   });
-  remember_layout(samples, model);
-  samples = {};  // Its memory is needed for the file.
+  remember_layout(set.samples, model);
+  // Their memory is needed for the file.
+  set = {};
+  x = {};
   write_output(arguments.output, to_bytes(model));
 
   if (const auto warning = model.warning()) warn(*warning);
+  const bool json = arguments.common.json;
+  if (!json && (arguments.output == "-" || arguments.common.quiet)) return;
   Report report = describe(model);
   report["seconds"] =
       model.visit([](const auto& learner) { return learner.parts().summary.seconds; });
-  if (arguments.common.json || (arguments.output != "-" && !arguments.common.quiet)) {
-    print_report(report, arguments.common.json);
-  }
+  if (json && !decisions.is_null()) report.update(decisions);
+  if (json && arguments.tune) report["trials"] = std::move(trials);
+  print_description(model, std::move(report), json);
 }
 
 }  // namespace margent::cli

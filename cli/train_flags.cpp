@@ -1,5 +1,6 @@
 // The options of margent train, and their help.
 #include "flags.hpp"
+#include "margent/tuning.hpp"
 #include "output.hpp"
 
 namespace margent::cli {
@@ -17,11 +18,12 @@ void add_solver_options(CLI::App& command, TrainArguments& arguments) {
   option("Solver", "--tol", arguments.tol, "X",
          "How near the optimum to stop [0.001; most linear models 0.0001]");
   option("Solver", "--time-limit", arguments.time_limit, "SECONDS",
-         "Stop then, and keep the model reached so far");
+         "Stop then, and keep the model reached so far; with --tune, end the search then");
   option("Solver", "--max-iter", arguments.max_iterations, "N",
          "The same, after this many steps or passes")
       ->transform(whole_number(1, UINT64_MAX));
-  option("Solver", "--cache-size", arguments.cache_size, "MIB", "Memory for kernel values [200]");
+  option("Solver", "--cache-size", arguments.cache_size, "MIB",
+         "Memory for kernel values [200; with --tune, 1000]");
   option("Solver", "--warm-start", arguments.warm_start, "MODEL",
          "Start from a model of the same rows, or of the first of them");
   command.add_flag("--no-shrinking", arguments.no_shrinking, "Never set settled samples aside")
@@ -82,22 +84,45 @@ void add_neighbors_options(CLI::App& command, TrainArguments& arguments) {
          "cosine]");
 }
 
-}  // namespace
-
-void add_train(CLI::App& app, TrainArguments& arguments) {
-  CLI::App& command = *app.add_subcommand("train", "Fit a model to labelled samples");
+void add_tuning_options(CLI::App& command, TrainArguments& arguments) {
+  const OptionAdder option{command};
+  const char* group = "Tuning";
+  TuningArguments& tuning = arguments.tuning;
   command
-      .add_option("-o,--output", arguments.output, "The model file to write; - is standard output")
-      ->required()
-      ->transform(plain_output)
-      ->type_name("MODEL");
-  add_common(command, arguments.common, "A LIBSVM file or, with --text or --lsa, a CSV or TSV");
+      .add_flag("--tune", arguments.tune,
+                "Choose C, gamma and epsilon by cross-validation, apart from those given;\n"
+                "unless a kernel or gamma is given, try a linear model too")
+      ->group(group);
+  const auto list = [&](const char* name, std::vector<double>& values, const char* single) {
+    const std::string help = fmt::format("The values of {} to try [a range that it finds]", single);
+    option(group, name, values, "X,Y,...", help.c_str())
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->excludes(single);
+  };
+  list("--Cs", tuning.cs, "--C");
+  list("--gammas", tuning.gammas, "--gamma");
+  list("--epsilons", tuning.epsilons, "--epsilon");
+  list("--alphas", tuning.alphas, "--alpha");
+  command
+      .add_flag("--exhaustive", tuning.exhaustive,
+                "Score every combination on every fold, and drop none early")
+      ->group(group);
+  option(group, "--folds", tuning.folds, "N", "How many [5]")
+      ->transform(whole_number(2, max_folds));
+  option(group, "--scoring", tuning.scoring, "NAME",
+         "accuracy, balanced-accuracy, roc-auc; r2, neg-mean-squared-error,\n"
+         "neg-root-mean-squared-error or neg-mean-absolute-error [accuracy or r2]");
+}
 
+void add_model_options(CLI::App& command, TrainArguments& arguments) {
   const OptionAdder option{command};
   option("Model", "--model", arguments.model, "NAME",
          "svc, nu-svc, svr, nu-svr, one-class;\nlinear-svc, linear-svr, logistic, single-layer;\n"
          "least-squares, ridge, lasso, elastic-net, best-subset;\npla, perceptron, lms; knn or "
-         "knn-regression [svc]");
+         "knn-regression [svc; for a regression, svr]");
+  option("Model", "--task", arguments.task, "NAME",
+         "classification or regression [as a table's target suggests]");
   option("Model", "--scale", arguments.scale, "HOW",
          "auto, none, standard or minmax; kept in the model [auto]");
   add_pca_flag(command, arguments.pca);
@@ -119,14 +144,33 @@ void add_train(CLI::App& app, TrainArguments& arguments) {
                 "Calibrate class probabilities, by five more fits")
       ->group("Model");
   option("Model", "--seed", arguments.seed, "N",
-         "For --probability, --shuffle, --pca, --lsa and the perceptron [0]")
+         "For --tune, --probability, --shuffle, --pca, --lsa and the perceptron [0]")
       ->transform(whole_number(0, UINT64_MAX));
+}
+
+}  // namespace
+
+void add_train(CLI::App& app, TrainArguments& arguments) {
+  CLI::App& command = *app.add_subcommand("train", "Fit a model to labelled samples");
+  command
+      .add_option("-o,--output", arguments.output, "The model file to write; - is standard output")
+      ->required()
+      ->transform(plain_output)
+      ->type_name("MODEL");
+  add_common(command, arguments.common, "A table (CSV, TSV or .xlsx) or a LIBSVM file");
+
+  add_model_options(command, arguments);
   add_solver_options(command, arguments);
   add_linear_options(command, arguments.linear);
   add_neighbors_options(command, arguments);
-  add_table_flags(command, arguments.table, {"--text", "--target", "--decimal", "--delimiter"});
+  add_tuning_options(command, arguments);
+  add_table_flags(command, arguments.table, {"--text", "--target", "--ignore"});
+  add_column_flags(command, arguments.columns);
   add_vocabulary_flags(command, arguments.vocabulary);
   command.footer(R"(Examples:
+  margent train students.csv --target excellent --tune -o rule.model
+  margent train houses.xlsx --target price --ignore street --category zip -o houses.model
+  margent train train.svm -o my.model --tune --Cs 1,10,100 --gammas 0.01,0.1 --exhaustive
   margent train train.svm -o my.model
   margent train train.svm.gz -o my.model --C 10 --gamma 0.5 --probability
   margent train prices.svm -o prices.model --model svr
@@ -136,7 +180,7 @@ void add_train(CLI::App& app, TrainArguments& arguments) {
   margent train news.tsv -o news.model --lsa 100
   sort -R train.svm | margent train - -o my.model --class-weight balanced)");
   command.callback([&] {
-    arguments.given = options_given(command);
+    arguments.given = options_given(command, false);
     train(arguments);
   });
 }

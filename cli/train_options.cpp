@@ -3,25 +3,26 @@
 #include <fmt/ranges.h>
 
 #include "describe.hpp"
-#include "text_labels.hpp"
+#include "input.hpp"
+#include "margent/cells.hpp"
 
 namespace margent::cli {
 namespace {
 
 /// For each model, the options that it takes beside those that all take.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 19> model_flags{{
-    {"svc", "C +svm"},
+    {"svc", "C Cs gammas +svm"},
     {"nu-svc", "nu +svm"},
-    {"svr", "C epsilon +svm"},
+    {"svr", "C Cs gammas epsilon epsilons +svm"},
     {"nu-svr", "C nu +svm"},
     {"one-class", "nu +svm"},
-    {"linear-svc", "C class-weight loss penalty l1-ratio bound +convex"},
-    {"linear-svr", "C epsilon loss penalty l1-ratio bound +convex"},
-    {"logistic", "C class-weight penalty l1-ratio bound probability +convex"},
+    {"linear-svc", "C Cs class-weight loss penalty l1-ratio bound +convex"},
+    {"linear-svr", "C Cs epsilon loss penalty l1-ratio bound +convex"},
+    {"logistic", "C Cs class-weight penalty l1-ratio bound probability +convex"},
     {"least-squares", "+convex"},
-    {"ridge", "alpha bound +convex"},
-    {"lasso", "alpha bound +convex"},
-    {"elastic-net", "alpha l1-ratio bound +convex"},
+    {"ridge", "alpha alphas bound +convex"},
+    {"lasso", "alpha alphas bound +convex"},
+    {"elastic-net", "alpha alphas l1-ratio bound +convex"},
     {"best-subset", "alpha bound +linear"},
     {"pla", "class-weight form variant record novikoff +kernel +stepwise"},
     {"perceptron", "class-weight penalty alpha l1-ratio tol +stepwise"},
@@ -31,11 +32,11 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 19> model_fl
     {"knn", "neighbors votes metric probability"},
     {"knn-regression", "neighbors votes metric"},
 }};
-constexpr std::array<std::pair<std::string_view, std::string_view>, 7> flag_groups{{
-    {"+all", "model scale seed pca +text"},
-    {"+text",
-     "lsa text target header decimal delimiter min-documents max-share max-terms stop-words "
-     "sublinear"},
+constexpr std::array<std::pair<std::string_view, std::string_view>, 9> flag_groups{{
+    {"+all", "model task scale seed pca tune +tuning +text"},
+    {"+text", "lsa min-documents max-share max-terms stop-words sublinear"},
+    {"+tuning", "folds scoring exhaustive"},
+    {"+lists", "Cs gammas epsilons alphas"},
     {"+kernel", "kernel gamma degree coef0 cache-size"},
     {"+svm",
      "weights class-weight probability tol max-iter time-limit warm-start no-shrinking +kernel"},
@@ -59,7 +60,11 @@ void check_flags(const TrainArguments& arguments) {
     models.push_back(model);
     if (model != arguments.model) continue;
     for (const std::string& flag : arguments.given) {
-      if (!lists(fmt::format("+all {}", flags), flag.substr(2))) {
+      if (!arguments.tune && lists("+tuning +lists", flag.substr(2))) {
+        throw OptionError(fmt::format("{} applies only with --tune", flag));
+      }
+      if (!lists(fmt::format("+all {} {}", flags, arguments.tune ? "time-limit" : ""),
+                 flag.substr(2))) {
         throw OptionError(fmt::format("{} does not apply to --model {}", flag, model));
       }
       if (!arguments.reads_text() && lists("+text", flag.substr(2))) {
@@ -89,11 +94,13 @@ void set_named(std::optional<std::string> given, Enum& option) {
 template <class Options>
 void read_class_weights(const std::vector<std::string>& words, std::span<const std::string> names,
                         Options& options) {
-  const ClassFinder classes(names);
+  NameIndex classes;
+  for (std::size_t c = 0; c < names.size(); ++c) classes.add(names[c], c);
   for (const std::string_view word : words) {
     const std::size_t equals = word.rfind('=');
     const std::string name(word.substr(0, equals));
-    const auto label = names.empty() ? parse<double>(name) : classes.find(name);
+    const std::optional<double> label =
+        names.empty() ? parse<double>(name) : std::optional<double>(classes.find(name));
     const auto weight =
         equals == std::string_view::npos ? std::nullopt : parse<double>(word.substr(equals + 1));
     if (word == "balanced") {
@@ -133,7 +140,7 @@ void read_own(const TrainArguments& arguments, SvmOptions& options) {
   set(arguments.epsilon, options.epsilon);
   set(arguments.cache_size, options.cache_size);
   set(arguments.seed, options.seed);
-  options.time_limit = arguments.time_limit;
+  if (!arguments.tune) options.time_limit = arguments.time_limit;
   options.probability = arguments.probability;
   options.shrinking = !arguments.no_shrinking;
 }
@@ -247,6 +254,27 @@ TrainOptions options_from(const TrainArguments& arguments) {
   SvmOptions options;
   read_options(arguments, options);
   return options;
+}
+
+std::optional<TableTask> task_asked(const TrainArguments& arguments) {
+  if (arguments.task == "classification") return TableTask::classification;
+  if (arguments.task == "regression") return TableTask::regression;
+  if (arguments.task) {
+    throw OptionError(
+        fmt::format("--task must be classification or regression, got '{}'", *arguments.task));
+  }
+  if (!arguments.table.target || arguments.reads_text()) return std::nullopt;
+  const TuningArguments& tuning = arguments.tuning;
+  if (arguments.probability || !arguments.class_weights.empty()) return TableTask::classification;
+  if (arguments.epsilon || !tuning.epsilons.empty()) return TableTask::regression;
+  if (!tuning.scoring) return std::nullopt;
+  return scoring_from(*tuning.scoring) < Scoring::r2 ? TableTask::classification
+                                                     : TableTask::regression;
+}
+
+Scoring scoring_from(std::string name) {
+  std::ranges::replace(name, '-', '_');
+  return scoring_named(name);
 }
 
 void add_class_weights(const TrainArguments& arguments, std::span<const std::string> class_names,

@@ -43,6 +43,8 @@ struct LibsvmOptions {
   bool precomputed = false;
   /// The length of the text, if it is known. It saves time and memory.
   std::size_t expected_bytes = 0;
+  /// If the text is one part of a file: how many lines came before it. A part may have no sample.
+  std::optional<std::size_t> lines_before = {};
 };
 
 struct LibsvmData {

@@ -33,15 +33,6 @@ class Descriptor {
 
   [[nodiscard]] int number() const { return number_; }
 
-  [[nodiscard]] bool write_all(std::string_view bytes) const {
-    while (number_ >= 0 && !bytes.empty()) {
-      const ssize_t written = write(number_, bytes.data(), bytes.size());
-      if (written < 0 && errno != EINTR) return false;
-      bytes.remove_prefix(std::max<ssize_t>(written, 0));
-    }
-    return number_ >= 0;
-  }
-
  private:
   int number_;
 };
@@ -86,28 +77,45 @@ void check_replaceable(const fs::path& path) {
   if (access(resolve(path).parent_path().c_str(), W_OK | X_OK) != 0) fail("write", path);
 }
 
-void replace_file(const fs::path& path, std::string_view contents) {
-  check_replaceable(path);
+FileDraft::FileDraft(fs::path path) : path_(std::move(path)) {
+  check_replaceable(path_);
   struct stat status{};
-  const bool exists = stat(path.c_str(), &status) == 0;
+  const bool exists = stat(path_.c_str(), &status) == 0;
   if (exists && !S_ISREG(status.st_mode)) {
-    if (!Descriptor(path, O_WRONLY).write_all(contents)) fail("write", path);
-    return;
+    descriptor_ = open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+  } else {
+    target_ = resolve(path_);
+    draft_ = target_.parent_path() / message(".margent-", std::random_device()(), ".tmp");
+    descriptor_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   }
-
-  const fs::path target = resolve(path);
-  const fs::path draft =
-      target.parent_path() / message(".margent-", std::random_device()(), ".tmp");
-  const Descriptor file(draft, O_WRONLY | O_CREAT | O_EXCL);
-  if (file.number() < 0) fail("write", path);
+  if (descriptor_ < 0) fail("write", path_);
   // A failure is ignored, since some file systems have no permissions.
-  if (exists) fchmod(file.number(), status.st_mode & 07777U);
-  if (!file.write_all(contents) || fsync(file.number()) != 0 ||
-      rename(draft.c_str(), target.c_str()) != 0) {
-    const int code = errno;
-    unlink(draft.c_str());
-    fail("write", path, code);
+  if (exists && !draft_.empty()) fchmod(descriptor_, status.st_mode & 07777U);
+}
+
+FileDraft::~FileDraft() {
+  close(descriptor_);
+  if (!draft_.empty()) unlink(draft_.c_str());
+}
+
+void FileDraft::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) fail("write", path_);
+    bytes.remove_prefix(std::max<ssize_t>(written, 0));
   }
+}
+
+void FileDraft::commit() {
+  if (draft_.empty()) return;
+  if (fsync(descriptor_) != 0 || rename(draft_.c_str(), target_.c_str()) != 0) fail("write", path_);
+  draft_.clear();
+}
+
+void replace_file(const fs::path& path, std::string_view contents) {
+  FileDraft file(path);
+  file.write(contents);
+  file.commit();
 }
 
 }  // namespace margent

@@ -13,7 +13,11 @@ namespace {
 class ParallelReader {
  public:
   ParallelReader(const ByteSource& source, const LibsvmOptions& options, const Execution& execution)
-      : options_(options), executor_(execution), blocks_(source), rows_(options) {}
+      : options_(options),
+        executor_(execution),
+        blocks_(source),
+        rows_(options),
+        lines_(options.lines_before.value_or(0)) {}
 
   /// The line of the error, if `read` throws one.
   [[nodiscard]] std::size_t line() const { return lines_ + 1; }
@@ -31,7 +35,9 @@ class ParallelReader {
       });
     }
     if (error_) std::rethrow_exception(error_);
-    if (rows_.size() == 0) throw DataError("the file is empty: it ends here without a sample");
+    if (rows_.size() == 0 && !options_.lines_before) {
+      throw DataError("the file is empty: it ends here without a sample");
+    }
     return rows_.finish();
   }
 
@@ -104,7 +110,7 @@ class ParallelReader {
   std::condition_variable next_turn_;
   std::atomic<std::size_t> added_ = 0;
   LibsvmRows rows_;
-  std::size_t lines_ = 0;
+  std::size_t lines_;
   std::exception_ptr error_;
   std::atomic<bool> failed_ = false;
 };
