@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import ClassifierMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.metaestimators import available_if
 
@@ -12,7 +11,7 @@ from . import _native
 from ._arrays import Floats, Samples, as_column, logarithms
 from ._base import BaseSVM
 from ._classes import class_weight_of, encode_labels, set_class_weights
-from ._model import Targets
+from ._model import ModelClassifier, Targets
 from ._parameters import ClassWeight, flag, wants_probability
 
 _CERTAIN_LOG_ODDS = 40.0
@@ -24,7 +23,7 @@ def _has_probabilities(estimator: "BaseSVC") -> bool:
     return True
 
 
-class BaseSVC(ClassifierMixin, BaseSVM):
+class BaseSVC(ModelClassifier, BaseSVM):
     probability: bool
     class_weight: ClassWeight
     decision_function_shape: str

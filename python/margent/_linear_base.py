@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import ClassifierMixin, RegressorMixin
+from sklearn.base import RegressorMixin
 
 from . import _native
 from ._arrays import Floats, Samples, as_column, as_dense, as_samples, as_targets, as_weights
@@ -14,7 +14,7 @@ from ._classes import class_weight_of, encode_labels, set_class_weights
 from ._coefficients import Coefficients, SparseCoefficients
 from ._export import attributes_of, counterpart
 from ._linear_parameters import from_method, to_method
-from ._model import Targets
+from ._model import ModelClassifier, Targets
 from ._parameters import flag, threads_for
 
 if TYPE_CHECKING:
@@ -169,7 +169,7 @@ class Convex(BaseLinear):
         return self._shaped(self._each("alpha"))
 
 
-class LinearClassifier(ClassifierMixin, SparseCoefficients, BaseLinear):
+class LinearClassifier(ModelClassifier, SparseCoefficients, BaseLinear):
     class_weight: Any
 
     def _targets(self, y: Any, options: Any) -> Targets:

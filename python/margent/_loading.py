@@ -41,9 +41,9 @@ def _kind_of(model: _native.Model, path: str | os.PathLike[str]) -> Any:
 def load(path: str | os.PathLike[str]) -> Any:
     """Reads a model or an online learner saved by any interface. No code in the file is run.
 
-    Its preparation steps, such as scaling, apply to every input, and a model of text takes
-    documents. Raises `OSError` if the file cannot be read, and `ValueError` if it is not a whole
-    model.
+    Its preparation steps, such as scaling, apply to every input. A model of text takes documents,
+    and one of a table takes a data frame. Raises `OSError` if the file cannot be read, and
+    `ValueError` if it is not a whole model.
     """
     saved = _native.load(path)
     note = json.loads(saved.notes.get("python", "{}"))

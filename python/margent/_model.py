@@ -12,14 +12,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.sparse
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.utils.validation import validate_data
 
 from . import _native
-from ._arrays import Floats, Samples, as_samples, is_readable
+from ._arrays import Floats, Samples, as_column, as_samples, as_weights, is_readable
 from ._documents import as_documents
 from ._export import chain, transformer_for
 from ._parameters import Estimator, threads_for
+from ._tables import as_table_column, encoded, labels_named
 
 
 class Targets(NamedTuple):
@@ -28,6 +31,10 @@ class Targets(NamedTuple):
     values: Floats | None
     classes: Any = None
     names: tuple[str, ...] = ()
+
+
+def _table_classes(model: _native.Model) -> NDArray[Any]:
+    return labels_named(model.class_names) if model.class_names else np.array(model.classes)
 
 
 class _ProgressPrinter:
@@ -49,6 +56,8 @@ class ModelEstimator(Estimator):
     _model: _native.Model
     #: Whether its input is documents.
     _reads_text = False
+    #: Whether it is the columns of a table.
+    _reads_table = False
     n_jobs: int | None
 
     def __sklearn_tags__(self) -> Any:
@@ -78,6 +87,13 @@ class ModelEstimator(Estimator):
         """The preparation steps of a loaded model. The other attributes describe their output."""
         return self._fitted.steps
 
+    @property
+    def encoded_features_(self) -> list[str]:
+        """What a model of a table makes of its columns, such as 'age' and 'town=Oslo'."""
+        if (encoding := self._fitted.encoding) is None:
+            raise AttributeError("only a model that was trained on a table has encoded_features_")
+        return encoding.feature_names
+
     def _watcher(self) -> _ProgressPrinter | None:
         verbose = vars(self).get("verbose")
         if verbose and not isinstance(verbose, Integral | np.bool_):
@@ -87,6 +103,7 @@ class ModelEstimator(Estimator):
     def _hold(self, model: _native.Model) -> None:
         """Takes a model that was fitted or loaded."""
         self._model, self._reads_text = model, model.text is not None
+        self._reads_table = model.encoding is not None
 
     def _accept(self, model: _native.Model, X: Samples, targets: Targets) -> None:
         """Becomes fitted, with a model of X."""
@@ -122,6 +139,9 @@ class ModelEstimator(Estimator):
         """X as the model takes it, if it has the features of the fit."""
         if self._reads_text and (text := self._model.text) is not None:
             return text.apply(as_documents(X), threads_for(self.n_jobs))
+        encoding = self._model.encoding if self._reads_table else None
+        if encoding is not None and not (encoding.is_plain and scipy.sparse.issparse(X)):
+            return encoded(encoding, X)
         samples = as_samples(X, self)
         plain = samples is X and (is_readable(X) or scipy.sparse.issparse(X))
         if not plain or X.shape[1] != self.n_features_in_ or "feature_names_in_" in vars(self):
@@ -148,6 +168,9 @@ class ModelEstimator(Estimator):
         if self._reads_text:
             cause = "nothing in scikit-learn splits text into the same terms"
             raise ValueError(f"a model that reads documents cannot be exported: {cause}")
+        if model.encoding is not None and not model.encoding.is_plain:
+            cause = "nothing in scikit-learn reads categories, dates and missing cells the same way"
+            raise ValueError(f"this model of a table cannot be exported: {cause}")
         steps = [transformer_for(step, model.training_rows) for step in self.steps_]
         return chain(self, [*steps, self._exported()])
 
@@ -161,6 +184,10 @@ class ModelEstimator(Estimator):
         }
         return {"parameters": parameters}
 
+    def _has_classes_of_table(self) -> bool:
+        """Whether it reads tables, and `classes_` has not been replaced."""
+        return self._reads_table and np.array_equal(self.classes_, _table_classes(self._model))
+
     def _to_save(self) -> _native.Model:
         """A copy of the model, which `save` may add to."""
         return self._fitted.copy()
@@ -172,14 +199,14 @@ class ModelEstimator(Estimator):
         """
         model = self._to_save()
         note = self._note()
-        if "classes_" in vars(self):
+        if "classes_" in vars(self) and not self._has_classes_of_table():
             classes = np.asarray(self.classes_)
             note["label_type"] = classes.dtype.str
             # `classes_` may have been replaced since the fit.
             plain = classes.tolist() == model.classes
             model.class_names = [] if plain else classes.astype(str).tolist()
         model.notes = {**model.notes, "python": json.dumps(note)}
-        if not self._reads_text:
+        if not self._reads_text and not self._reads_table:
             model.feature_names = list(vars(self).get("feature_names_in_", []))
         model.save(path)
 
@@ -190,8 +217,38 @@ class ModelEstimator(Estimator):
             self.n_features_in_ = model.features
         if model.feature_names and not self._reads_text:
             self.feature_names_in_ = np.array(model.feature_names, dtype=object)
-        if model.classes:
+        if model.encoding is not None:
+            names = [column.name for column in model.encoding.columns]
+            self.n_features_in_ = len(names)
+            if any(names):
+                self.feature_names_in_ = np.array(names, dtype=object)
+        if model.classes and self._reads_table and "label_type" not in note:
+            self.classes_ = _table_classes(model)
+        elif model.classes:
             labels = np.array(model.class_names or model.classes)
             kind = np.dtype(note.get("label_type", labels.dtype))
             named_flags = kind.kind == "b" and model.class_names
             self.classes_ = labels == "True" if named_flags else labels.astype(kind)
+
+
+class ModelClassifier(ClassifierMixin):
+    def score(self: Any, X: Samples, y: Any, sample_weight: ArrayLike | None = None) -> float:
+        """The share of the rows that are predicted rightly.
+
+        A model of a table reads y as it read its target, and leaves out the rows that have none.
+        """
+        if not self._has_classes_of_table():
+            return float(ClassifierMixin.score(self, X, y, sample_weight))
+        predicted, model = self.predict(X), self._fitted
+        cells = as_table_column(as_column(np.asarray(y, dtype=object), self), "y", as_text=True)
+        labels, unknown = _native.targets_for(model, cells)
+        if len(labels) != len(predicted):
+            raise ValueError(f"X has {len(predicted)} rows, and y has {len(labels)}")
+        known = ~np.isnan(labels)
+        right = self.classes_.take(np.searchsorted(model.classes, labels), mode="clip") == predicted
+        weights = as_weights(1 if sample_weight is None else sample_weight, len(labels))
+        counted = known.copy()
+        counted[unknown] = True
+        if not counted.any():
+            raise ValueError("y has no labels")
+        return float(np.average(right & known, weights=counted * weights))

@@ -235,6 +235,36 @@ class TextFeatures:
     parts: TextParts
     def apply(self, documents: tuple[Any, ...], threads: int, /) -> Rows: ...
 
+class Column:
+    @staticmethod
+    def numbers(values: _Floats, /) -> Column: ...
+    @staticmethod
+    def dates(seconds: _Floats, /) -> Column: ...
+    @staticmethod
+    def text(cells: list[str], /) -> Column: ...
+
+class Table:
+    def __init__(self, names: list[str], /) -> None: ...
+    def fill(self, place: int, column: Column, /) -> None: ...
+
+class EncodedColumn:
+    name: str
+    type: str
+    label: str
+
+class Unseen:
+    cells: int
+    example: str
+
+class Encoding:
+    columns: list[EncodedColumn]
+    is_plain: bool
+    feature_names: list[str]
+    def locate(self, table: Table, /) -> list[int]: ...
+    def apply(self, table: Table, /) -> tuple[_Matrix, list[Unseen]]: ...
+
+def targets_for(model: Model, column: Column, /) -> tuple[_Floats, NDArray[np.uint32]]: ...
+
 class LsaOptions:
     topics: int | None
     text: TextOptions
@@ -260,6 +290,7 @@ class Model:
     kmeans: KMeansParts | None
     neighbors: NeighborsParts | None
     text: TextFeatures | None
+    encoding: Encoding | None
     kind: str
     training_rows: int
     row_names: list[str]

@@ -8,14 +8,14 @@ import numpy as np
 import scipy.sparse
 import sklearn.neighbors
 from numpy.typing import NDArray
-from sklearn.base import ClassifierMixin, RegressorMixin
+from sklearn.base import RegressorMixin
 from sklearn.utils import check_array
 
 from . import _native
 from ._arrays import Floats, Samples, as_column, as_dense, as_samples, as_targets
 from ._classes import encode_labels
 from ._docs import documented_structure
-from ._model import Targets
+from ._model import ModelClassifier, Targets
 from ._nearest import BaseNeighbors
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def _voter(labels: Targets) -> _native.Model:
 
 
 @documented_structure
-class KNeighborsClassifier(ClassifierMixin, BaseNeighbors):
+class KNeighborsClassifier(ModelClassifier, BaseNeighbors):
     """The class with most votes among the nearest training samples. A tie goes to the nearer."""
 
     _task = "knn"

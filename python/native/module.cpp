@@ -140,6 +140,8 @@ void bind_model(nb::module_& module) {
       .def_prop_ro("kmeans", &parts_of<&Model::kmeans>)
       .def_prop_ro("neighbors", &parts_of<&Model::neighbors>)
       .def_prop_ro("text", [](const Model& model) { return model.text ? &*model.text : nullptr; })
+      .def_prop_ro("encoding",
+                   [](const Model& model) { return model.encoding ? &model.encoding : nullptr; })
       .def_prop_ro("svm", &parts_of<&Model::svm>)
       .def_prop_ro("kind", &Model::kind)
       .def_prop_ro("training_rows",
@@ -196,6 +198,7 @@ NB_MODULE(_native, module) {
   python::bind_minimize(module);
   python::bind_online(module);
   python::bind_structure(module);
+  python::bind_table(module);
   python::bind_text(module);
   python::bind_tuning(module);
   module.def("version", &version);

@@ -50,6 +50,8 @@ margent_add_tests(
   prequential_test.cpp
   solver_test.cpp
   structure_test.cpp
+  table_model_test.cpp
+  table_plan_test.cpp
   text_test.cpp
   threads_test.cpp
   tuning_test.cpp)
