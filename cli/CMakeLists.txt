@@ -3,32 +3,47 @@ margent_require(fmt HEADER fmt/format.h APT libfmt-dev BREW fmt CONDA fmt)
 margent_require(zlib HEADER zlib.h LIBRARY z APT zlib1g-dev BREW zlib CONDA zlib)
 margent_require(lzma HEADER lzma.h LIBRARY lzma APT liblzma-dev BREW xz CONDA liblzma-devel)
 margent_require(bzip2 HEADER bzlib.h LIBRARY bz2 APT libbz2-dev BREW bzip2 CONDA bzip2)
-margent_require(csv HEADER csv.h LIBRARY csv APT libcsv-dev BREW libcsv CONDA libcsv)
+margent_require(minizip HEADER minizip/unzip.h LIBRARY minizip APT libminizip-dev BREW minizip
+                CONDA minizip)
+margent_require(expat HEADER expat.h LIBRARY expat APT libexpat1-dev BREW expat CONDA expat)
 find_package(Iconv REQUIRED)
 
 # Reading and writing files, apart from the commands so that the fuzz tests can link it.
 add_library(
   margent_cli_files STATIC
-  cells.cpp
+  cell_dates.cpp
+  cell_numbers.cpp
+  cell_splitter.cpp
+  cell_values.cpp
+  column_cells.cpp
   columns.cpp
   csv_reader.cpp
+  data_file.cpp
   decoders.cpp
   documents.cpp
   input.cpp
   labels.cpp
-  number_table.cpp
   output.cpp
   output_file.cpp
+  sheet_text.cpp
   stream_input.cpp
+  table_arguments.cpp
+  table_block.cpp
+  table_habits.cpp
+  table_layout.cpp
+  table_reader.cpp
+  table_sample.cpp
   text_columns.cpp
   text_labels.cpp
-  text_table.cpp)
+  text_table.cpp
+  workbook.cpp
+  zipped_xml.cpp)
 target_compile_definitions(margent_cli_files PUBLIC FMT_HEADER_ONLY)
 target_include_directories(margent_cli_files INTERFACE .)
 target_link_libraries(
   margent_cli_files
   PUBLIC margent::margent margent_fmt margent_json
-  PRIVATE margent_zlib margent_lzma margent_bzip2 margent_csv Iconv::Iconv)
+  PRIVATE margent_minizip margent_expat margent_zlib margent_lzma margent_bzip2 Iconv::Iconv)
 
 add_executable(
   margent_cli

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "cells.hpp"
 #include "input.hpp"
+#include "margent/cells.hpp"
 #include "output.hpp"
 
 namespace margent::cli {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "csv_reader.hpp"
+#include "cell_splitter.hpp"
 
 namespace margent::cli {
 
@@ -15,7 +15,9 @@ namespace margent::cli {
 class Columns {
  public:
   /// `header` is empty if the table has none.
-  Columns(Cells header, std::size_t count) : header_(std::move(header)), count_(count) {}
+  Columns(Cells header, std::size_t count) : header_(std::move(header)), count_(count) {
+    if (has_header()) header_.resize(count);
+  }
 
   [[nodiscard]] bool has_header() const { return !header_.empty(); }
 

@@ -6,6 +6,7 @@
 #include <lzma.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
@@ -95,14 +96,17 @@ class Bzip2 final : public Codec {
   bz_stream stream_{};
 };
 
-class Utf16 final : public Codec {
+class Iconv final : public Codec {
  public:
-  Utf16() {
+  explicit Iconv(const std::string& encoding) : converter_(iconv_open("UTF-8", encoding.c_str())) {
     if (reinterpret_cast<std::intptr_t>(converter_) == -1) {
-      throw DataError("this system cannot read UTF-16; save the file as UTF-8");
+      throw OptionError(
+          fmt::format("this system has no encoding '{}'; iconv -l lists those that it has, such as "
+                      "GBK, Big5 and Windows-1252",
+                      encoding));
     }
   }
-  ~Utf16() override { iconv_close(converter_); }
+  ~Iconv() override { iconv_close(converter_); }
   Status step(Bytes& in, Bytes& out) override {
     char* from = in.data();
     char* to = out.data();
@@ -115,14 +119,14 @@ class Utf16 final : public Codec {
   }
 
  private:
-  iconv_t converter_ = iconv_open("UTF-8", "UTF-16");
+  iconv_t converter_;
 };
 
 struct Format {
   std::string_view signature;
-  std::string_view name;
-  std::unique_ptr<Codec> (*open)();
-  bool marks_its_end;
+  std::string name;
+  /// Null for an encoding, which has no mark at its end.
+  std::unique_ptr<Codec> (*open)() = nullptr;
 };
 
 template <class Kind>
@@ -130,35 +134,40 @@ std::unique_ptr<Codec> open() {
   return std::make_unique<Kind>();
 }
 
-constexpr std::array formats{
-    Format{"\x1F\x8B", "gzip", open<Gzip>, true}, Format{"\xFD\x37zXZ", "xz", open<Xz>, true},
-    Format{"BZh", "bzip2", open<Bzip2>, true}, Format{"\xFF\xFE", "UTF-16", open<Utf16>, false},
-    Format{"\xFE\xFF", "UTF-16", open<Utf16>, false}};
-
 class Decoder {
  public:
-  explicit Decoder(ByteSource source) : source_(std::move(source)) {}
+  Decoder(ByteSource source, Format format)
+      : source_(std::move(source)), format_(std::move(format)) {}
 
+  /// Compressed streams may follow one another, as `cat` and parallel compressors leave them.
   std::size_t read(Bytes buffer) {
-    if (!started_) start();
-    if (format_ != nullptr) return decode(buffer);
-    if (pending_.empty()) return source_(buffer);
-    const std::size_t count = std::min(buffer.size(), pending_.size());
-    std::copy_n(pending_.begin(), count, buffer.begin());
-    pending_ = pending_.subspan(count);
-    return count;
+    Bytes room = buffer;
+    while (room.size() == buffer.size()) {
+      // The text before a wrong character has been given, so that the error gets the right line.
+      if (is_damaged_) throw DataError(damage());
+      if (!codec_ && format_.open != nullptr && !skip_padding()) break;
+      if (!codec_)
+        codec_ = format_.open != nullptr ? format_.open() : std::make_unique<Iconv>(format_.name);
+      const Status status = codec_->step(pending_, room);
+      is_damaged_ = status == Status::damaged;
+      if (is_damaged_ && format_.open != nullptr) throw DataError(damage());
+      if (status == Status::complete) {
+        codec_.reset();
+      } else if (!is_damaged_ && room.size() == buffer.size() && !fetch()) {
+        if (format_.open != nullptr || !pending_.empty()) {
+          throw DataError(fmt::format("the {} data is cut off", format_.name));
+        }
+        break;
+      }
+    }
+    return buffer.size() - room.size();
   }
 
  private:
-  void start() {
-    constexpr std::size_t longest_signature = 5;
-    started_ = true;
-    while (pending_.size() < longest_signature && fetch()) continue;
-    for (const Format& format : formats) {
-      if (std::string_view(pending_.data(), pending_.size()).starts_with(format.signature)) {
-        format_ = &format;
-      }
-    }
+  [[nodiscard]] std::string damage() const {
+    return format_.signature.empty()
+               ? fmt::format("the text is not {}; check --encoding", format_.name)
+               : fmt::format("the {} data is damaged", format_.name);
   }
 
   /// Adds to the pending input. Returns false at its end.
@@ -176,59 +185,103 @@ class Decoder {
     return !pending_.empty();
   }
 
-  /// Streams may follow one another, as `cat` and parallel compressors leave them.
-  std::size_t decode(Bytes buffer) {
-    Bytes room = buffer;
-    while (room.size() == buffer.size()) {
-      if (!codec_ && !skip_padding()) break;
-      if (!codec_) codec_ = format_->open();
-      const Status status = codec_->step(pending_, room);
-      if (status == Status::damaged) {
-        throw DataError(fmt::format("the {} data is damaged", format_->name));
-      }
-      if (status == Status::complete) {
-        codec_.reset();
-      } else if (room.size() == buffer.size() && !fetch()) {
-        if (format_->marks_its_end || !pending_.empty()) {
-          throw DataError(fmt::format("the {} data is cut off", format_->name));
-        }
-        break;
-      }
-    }
-    return buffer.size() - room.size();
-  }
-
   ByteSource source_;
+  Format format_;
   std::vector<char> storage_ = std::vector<char>(1 << 16);
   Bytes pending_;
-  bool started_ = false;
-  const Format* format_ = nullptr;
   std::unique_ptr<Codec> codec_;
+  bool is_damaged_ = false;
 };
 
-ByteSource one_layer(ByteSource source) {
-  return [decoder = std::make_shared<Decoder>(std::move(source))](Bytes buffer) {
+/// By the first of the formats whose signature it starts with, if any.
+ByteSource decoded_as(ByteSource source, std::span<const Format> formats) {
+  const std::string start = peek_start(source);
+  const auto format = std::ranges::find_if(
+      formats, [&](const Format& one) { return start.starts_with(one.signature); });
+  if (format == formats.end()) return source;
+  return [decoder = std::make_shared<Decoder>(std::move(source), *format)](Bytes buffer) {
     return decoder->read(buffer);
   };
 }
 
 }  // namespace
 
-// Compressed text may itself be UTF-16.
-ByteSource decoded(ByteSource source) { return one_layer(one_layer(std::move(source))); }
+std::string read_to_end(const ByteSource& source) {
+  std::string bytes;
+  std::vector<char> buffer(1 << 16);
+  while (const std::size_t count = source(buffer)) bytes.append(buffer.data(), count);
+  return bytes;
+}
 
-bool is_utf8(std::string_view text) {
-  static const std::shared_ptr<void> converter(iconv_open("UTF-16LE", "UTF-8"), iconv_close);
+ByteSource replaying(std::string seen, ByteSource rest) {
+  struct Replay {
+    std::string seen;
+    ByteSource rest;
+    std::size_t given = 0;
+  };
+  return [replay = std::make_shared<Replay>(std::move(seen), std::move(rest))](Bytes buffer) {
+    if (replay->given == replay->seen.size() && replay->rest) return replay->rest(buffer);
+    const std::size_t count = replay->seen.copy(buffer.data(), buffer.size(), replay->given);
+    replay->given += count;
+    return count;
+  };
+}
+
+std::string peek_start(ByteSource& source) {
+  constexpr std::size_t longest_signature = 5;
+  std::array<char, 4096> buffer;
+  std::string start;
+  bool has_ended = false;
+  while (start.size() < longest_signature && !has_ended) {
+    const std::size_t count = source(buffer);
+    start.append(buffer.data(), count);
+    has_ended = count == 0;
+  }
+  source = replaying(start, has_ended ? ByteSource() : std::move(source));
+  return start;
+}
+
+ByteSource when_first_read(std::function<ByteSource()> make) {
+  return [make = std::move(make), source = std::make_shared<ByteSource>()](Bytes buffer) {
+    if (!*source) *source = make();
+    return (*source)(buffer);
+  };
+}
+
+ByteSource decompressed(ByteSource source) {
+  const std::array formats{Format{"\x1F\x8B", "gzip", open<Gzip>},
+                           Format{"\xFD\x37zXZ", "xz", open<Xz>},
+                           Format{"BZh", "bzip2", open<Bzip2>}};
+  return decoded_as(std::move(source), formats);
+}
+
+ByteSource as_utf8(ByteSource source, const std::optional<std::string>& encoding) {
+  using namespace std::string_view_literals;
+  std::vector<Format> formats{{"\xFF\xFE\0\0"sv, "UTF-32"},
+                              {"\0\0\xFE\xFF"sv, "UTF-32"},
+                              {"\xFF\xFE", "UTF-16"},
+                              {"\xFE\xFF", "UTF-16"}};
+  if (encoding && !peek_start(source).starts_with("\xEF\xBB\xBF"))
+    formats.push_back({"", *encoding});
+  return decoded_as(std::move(source), formats);
+}
+
+void check_is_text(std::string_view text) {
+  if (std::ranges::all_of(text, [](signed char c) { return c > 0; })) return;
+  if (text.contains('\0'))
+    throw DataError(
+        "this is binary data, and not text; for UTF-16 with no byte-order mark, pass --encoding "
+        "UTF-16LE");
+  thread_local Iconv checker("UTF-8");
   std::array<char, 4096> discarded;
-  char* from = const_cast<char*>(text.data());
-  for (std::size_t unread = text.size(); unread > 0;) {
-    char* to = discarded.data();
-    std::size_t room = discarded.size();
-    if (iconv(converter.get(), &from, &unread, &to, &room) == SIZE_MAX && errno != E2BIG) {
-      return false;
+  for (Bytes unread(const_cast<char*>(text.data()), text.size()); !unread.empty();) {
+    Bytes room = discarded;
+    if (checker.step(unread, room) == Status::damaged || room.size() == discarded.size()) {
+      throw DataError(
+          "the text is not UTF-8; name its encoding with --encoding, such as GBK, Big5 or "
+          "Windows-1252");
     }
   }
-  return true;
 }
 
 }  // namespace margent::cli

@@ -1,13 +1,29 @@
-// Undoes the compression or the UTF-16 encoding that a stream's first bytes announce.
+// Undoes the compression and the encoding that a stream's first bytes announce.
 #pragma once
 
-#include "margent/libsvm_file.hpp"
+#include <string>
+
+#include "margent/lines.hpp"
 
 namespace margent::cli {
 
-/// The plain text of `source`. Reading it throws `DataError` if the stream is cut off or damaged.
-ByteSource decoded(ByteSource source);
+// These two read the first bytes at once. Reading their result throws `DataError` if the stream is
+// cut off or damaged.
 
-bool is_utf8(std::string_view text);
+ByteSource decompressed(ByteSource source);
+/// A byte-order mark comes before `encoding`. With neither, the bytes stay as they are.
+ByteSource as_utf8(ByteSource source, const std::optional<std::string>& encoding = {});
+
+/// Throws `DataError` unless it is UTF-8 with no zero byte.
+void check_is_text(std::string_view text);
+
+std::string read_to_end(const ByteSource& source);
+
+/// `seen`, and then `rest` unless that is null.
+ByteSource replaying(std::string seen, ByteSource rest);
+/// Enough of the first bytes to tell a format by. `source` will give them again.
+std::string peek_start(ByteSource& source);
+/// Calls `make` only when bytes are asked for.
+ByteSource when_first_read(std::function<ByteSource()> make);
 
 }  // namespace margent::cli

@@ -2,31 +2,26 @@
 
 #include <filesystem>
 
-#include "cells.hpp"
+#include "data_file.hpp"
 #include "decoders.hpp"
+#include "margent/cells.hpp"
 #include "output.hpp"
 #include "text_columns.hpp"
 
 namespace margent::cli {
 namespace {
 
-void check_is_text(std::string_view line) {
-  if (line.contains('\0')) {
-    throw DataError("this is binary data, and not text");
-  }
-  if (!is_utf8(line)) throw DataError("the text is not UTF-8; save the file as UTF-8");
-}
-
 bool is_folder(const std::string& path) {
   std::error_code missing;
   return path != "-" && std::filesystem::is_directory(path, missing);
 }
 
-void read_folder(const std::string& path, SampleFile& samples) {
-  samples.files = files_in(path);
+void read_folder(const CommonArguments& common, const TableArguments& table, SampleFile& samples) {
+  samples.files = files_in(common.data);
   for (const std::string& file : samples.files) {
     std::string& document = samples.documents.emplace_back();
-    for (const std::string& line : read_text_lines(file)) document.append(line).push_back('\n');
+    for (const std::string& line : read_text_lines(file, open_text(file, common, table)))
+      document.append(line).push_back('\n');
   }
 }
 
@@ -50,11 +45,12 @@ SampleFile read_any(const Model* model, const CommonArguments& common, const Tab
   }
   if (folder) {
     if (table.plain) throw OptionError("--plain does not apply to a folder");
-    read_folder(common.data, samples);
+    read_folder(common, table, samples);
   }
   bool is_table = false;
   if (!folder) {
-    std::vector<std::string> lines = read_text_lines(common.data, opened);
+    std::vector<std::string> lines =
+        read_text_lines(common.data, opened ? opened : open_text(common.data, common, table));
     is_table =
         !table.plain && read_text_columns(lines, {common, table, model, need_labels}, samples);
     if (!is_table) take_each_line(std::move(lines), samples);

@@ -23,7 +23,14 @@ std::string name_of_input(const std::string& path) {
   return path == "-" ? "standard input" : printable(path);
 }
 
-ByteSource open_input(const std::string& path, std::function<void()> on_wait) {
+std::size_t size_of_input(const std::string& path) {
+  std::error_code unknown;
+  const std::uintmax_t size =
+      std::filesystem::file_size(path == "-" ? "/dev/stdin" : path, unknown);
+  return unknown ? 0 : size;
+}
+
+ByteSource open_bytes(const std::string& path, std::function<void()> on_wait) {
   const auto failure = [path] {
     return FileError(fmt::format("cannot read {}: {}", name_of_input(path), std::strerror(errno)),
                      errno);
@@ -32,7 +39,7 @@ ByteSource open_input(const std::string& path, std::function<void()> on_wait) {
   if (opened == nullptr) throw failure();
   const std::shared_ptr<std::FILE> file(opened, [](std::FILE* open) { std::fclose(open); });
   // Unlike fread, this returns what a pipe has, and does not wait to fill the buffer.
-  return decoded([file, failure, on_wait = std::move(on_wait)](std::span<char> buffer) {
+  return [file, failure, on_wait = std::move(on_wait)](std::span<char> buffer) {
     constexpr int milliseconds = 250;
     pollfd input{fileno(file.get()), POLLIN, 0};
     for (int patience = 0; on_wait && poll(&input, 1, patience) <= 0; patience = milliseconds) {
@@ -41,27 +48,11 @@ ByteSource open_input(const std::string& path, std::function<void()> on_wait) {
     const ssize_t count = read(input.fd, buffer.data(), buffer.size());
     if (count < 0) throw failure();
     return static_cast<std::size_t>(count);
-  });
+  };
 }
 
-ByteSource open_after_look(const std::string& path, const std::function<void(Lines&)>& look) {
-  const ByteSource source = open_input(path);
-  std::string seen;
-  bool ended = false;
-  Lines lines([&](std::span<char> buffer) {
-    const std::size_t count = source(buffer);
-    seen.append(buffer.data(), count);
-    ended = count == 0;
-    return count;
-  });
-  naming_line(path, lines, [&] { look(lines); });
-  return [source, ended, seen = std::make_shared<const std::string>(std::move(seen)),
-          given = std::make_shared<std::size_t>(0)](std::span<char> buffer) {
-    if (*given == seen->size() && !ended) return source(buffer);
-    const std::size_t count = seen->copy(buffer.data(), buffer.size(), *given);
-    *given += count;
-    return count;
-  };
+ByteSource open_input(const std::string& path) {
+  return when_first_read([bytes = open_bytes(path)] { return as_utf8(decompressed(bytes)); });
 }
 
 std::string SampleFile::place_of(std::size_t row) const {
@@ -82,10 +73,7 @@ SampleFile read_samples(const std::string& path, LibsvmOptions options, std::siz
   if (options.precomputed && options.first_index == 0) {
     throw OptionError("--first-index 0 does not apply to a precomputed kernel");
   }
-  std::error_code unknown;
-  const std::uintmax_t size =
-      std::filesystem::file_size(path == "-" ? "/dev/stdin" : path, unknown);
-  options.expected_bytes = unknown ? 0 : size;
+  options.expected_bytes = size_of_input(path);
   Execution execution;
   execution.threads = threads;
   const std::string name = name_of_input(path);
@@ -133,12 +121,7 @@ SampleFile read_samples_for(const Model& model, const CommonArguments& arguments
 
 std::string read_bytes(const std::string& path, const ByteSource& opened) {
   const ByteSource source = opened ? opened : open_input(path);
-  std::string bytes;
-  std::vector<char> buffer(1 << 16);
-  naming(path, [&] {
-    while (const std::size_t count = source(buffer)) bytes.append(buffer.data(), count);
-  });
-  return bytes;
+  return naming(path, [&] { return read_to_end(source); });
 }
 
 Model read_model(const std::string& path) { return parse_model(path, read_bytes(path)); }

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "commands.hpp"
-#include "csv_reader.hpp"
+#include "lines_ahead.hpp"
 #include "margent/error.hpp"
 #include "margent/libsvm_file.hpp"
 #include "margent/model.hpp"
@@ -61,8 +61,13 @@ SampleFile read_samples_for(const Model& model, const CommonArguments& arguments
 
 std::string name_of_input(const std::string& path);
 
-/// The file's plain text. While a read has to wait, `on_wait` is called, a few times a second.
-ByteSource open_input(const std::string& path, std::function<void()> on_wait = {});
+/// 0 if it is not known.
+std::size_t size_of_input(const std::string& path);
+
+/// The file as it is. While a read has to wait, `on_wait` is called, a few times a second.
+ByteSource open_bytes(const std::string& path, std::function<void()> on_wait = {});
+/// The same, decompressed, and in UTF-8 if it has a byte-order mark.
+ByteSource open_input(const std::string& path);
 
 /// Runs `work`, and names the file in any `DataError` that it throws.
 template <class Work>
@@ -84,9 +89,6 @@ auto naming_line(const std::string& path, const Lines& lines, Work work) {
                     std::to_string(std::max<std::size_t>(lines.number(), 1)) + ": " + error.what());
   }
 }
-
-/// Shows the file to `look`, and returns it from its start again, even if it is a pipe.
-ByteSource open_after_look(const std::string& path, const std::function<void(Lines&)>& look);
 
 std::string read_bytes(const std::string& path, const ByteSource& opened = {});
 Model read_model(const std::string& path);

@@ -2,12 +2,10 @@
 
 #include <cmath>
 
-#include "cells.hpp"
+#include "margent/cells.hpp"
 #include "output.hpp"
 
 namespace margent::cli {
-
-std::string key_of(const std::string& name) { return name.size() > 2 ? folded(name) : name; }
 
 Labels::Labels(const OnlineLearner& learner, StreamNames& names) : names_(names.classes) {
   for (const double label : learner.classes()) highest_ = std::max(highest_, label);
@@ -16,7 +14,7 @@ Labels::Labels(const OnlineLearner& learner, StreamNames& names) : names_(names.
 
 void Labels::enter(double label, const std::string& name) {
   by_name_[name] = label;
-  by_name_.emplace(key_of(name), label);
+  by_name_.emplace(label_key(name), label);
   highest_ = std::max(highest_, label);
 }
 
@@ -30,7 +28,8 @@ double Labels::of(const std::string& cell, std::optional<double> number) {
     return *number;
   }
   const std::string name = number ? number_text(*number) : cell;
-  if (const auto known = by_name_.find(key_of(name)); known != by_name_.end()) return known->second;
+  if (const auto known = by_name_.find(label_key(name)); known != by_name_.end())
+    return known->second;
   const std::optional<double> flag = parse_flag(name);
   const double label = flag && is_free(*flag) ? *flag : highest_ + 1;
   names_.emplace(label, name);

@@ -10,10 +10,6 @@
 
 namespace margent::cli {
 
-/// Names with one key are one class. "Cat" is surely "cat", but "A" and "a", or "Co" and "CO", may
-/// well be two classes.
-std::string key_of(const std::string& name);
-
 class Labels {
  public:
   /// New names are added to `names`.

@@ -3,8 +3,8 @@
 #include <filesystem>
 
 #include "checkpoint.hpp"
+#include "data_file.hpp"
 #include "describe.hpp"
-#include "input.hpp"
 #include "margent/prequential.hpp"
 #include "prediction_file.hpp"
 #include "stream_input.hpp"
@@ -73,7 +73,8 @@ class Run {
                                StreamPosition::noted_in(saved_.names).last_label}),
         checkpoint_(arguments.state, saved_),
         predictions_(arguments.output, arguments.skip > 0, saved_.names),
-        lines_(open_input(arguments.common.data, [this] { between_rows(true); })) {}
+        lines_(open_text(arguments.common.data, arguments.common, arguments.table,
+                         [this] { between_rows(true); })) {}
 
   /// Until the input ends or a signal comes.
   void follow() {

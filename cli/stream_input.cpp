@@ -1,11 +1,19 @@
 #include "stream_input.hpp"
 
+#include <cmath>
+
+#include "cell_values.hpp"
+#include "columns.hpp"
+#include "csv_reader.hpp"
+#include "data_file.hpp"
+#include "decoders.hpp"
 #include "labels.hpp"
-#include "number_table.hpp"
 #include "output.hpp"
 
 namespace margent::cli {
 namespace {
+
+bool is_date(std::string_view cell) { return date_value_of(cell).kind != CellKind::word; }
 
 class LibsvmInput final : public StreamInput {
  public:
@@ -40,65 +48,91 @@ class TableInput final : public StreamInput {
  public:
   TableInput(Lines& lines, const StreamArguments& arguments, const OnlineLearner& learner,
              StreamNames& names)
-      : table_(lines, arguments.table, true),
+      : reader_(lines, arguments.table),
+        columns_(reader_.layout().header, reader_.layout().columns),
+        values_(arguments.table.habits(), reader_.layout().delimiter == ';'),
         labels_(learner, names),
         is_regression_(learner.options().type == OnlineType::svr),
         target_is_chosen_(arguments.table.target.has_value()) {
     choose_columns(arguments.table);
     match_features(learner, names);
     note(arguments.common,
-         fmt::format("predicting {} from {} features{}", name_of(target_), table_.features.size(),
-                     table_.columns.has_header() ? "" : ", with no header"));
+         fmt::format("predicting {} from {} features{}", name_of(target_), features_.size(),
+                     columns_.has_header() ? "" : ", with no header"));
   }
 
   bool next(StreamSample& sample) override {
-    const Cells* cells = table_.reader.next();
-    if (cells == nullptr) return false;
+    const CellViews cells = reader_.next();
+    if (cells.empty()) return false;
+    for (std::size_t i = 0; i < features_.size() && !values_.is_settled(); ++i) {
+      values_.observe(cells[features_[i]]);
+    }
     sample.features.values.clear();
-    table_.read_features(*cells, sample.features.values);
-    sample.width = table_.features.size();
-    if (time_) sample.date = date_in((*cells)[*time_]);
-    sample.y = target_in((*cells)[target_]);
+    for (const std::size_t column : features_) {
+      sample.features.values.push_back(feature_in(cells[column], column));
+    }
+    sample.width = features_.size();
+    if (time_) sample.date = date_in(cells[*time_]);
+    sample.y = target_in(std::string(cells[target_]));
     return true;
   }
 
  private:
-  [[nodiscard]] std::string name_of(std::size_t column) const {
-    return table_.columns.name_of(column);
+  [[nodiscard]] std::string name_of(std::size_t column) const { return columns_.name_of(column); }
+
+  void choose_features(std::span<const std::size_t> taken) {
+    features_ = columns_.all_but(taken);
+    if (features_.empty()) throw DataError("the table has no column left for a feature");
   }
 
   void choose_columns(const TableArguments& table) {
     std::vector<std::size_t> taken;
-    if (table.time) time_ = taken.emplace_back(table_.columns.find("--time", *table.time));
+    for (const std::string& name : table.ignore) taken.push_back(columns_.find("--ignore", name));
+    if (table.time) time_ = taken.emplace_back(columns_.find("--time", *table.time));
     if (table.target) {
-      target_ = table_.columns.find("--target", *table.target);
+      target_ = columns_.find("--target", *table.target);
     } else {
-      table_.choose_features(taken);
-      target_ = table_.features.back();
+      choose_features(taken);
+      target_ = features_.back();
     }
     taken.push_back(target_);
-    table_.choose_features(taken);
+    choose_features(taken);
     if (time_ == target_) throw OptionError("--time and --target must be different columns");
   }
 
   /// Puts the columns in the order of the learner's features.
   void match_features(const OnlineLearner& learner, StreamNames& names) {
-    std::vector<std::size_t>& features = table_.features;
-    if (learner.features() != 0 && learner.features() != features.size()) {
+    if (learner.features() != 0 && learner.features() != features_.size()) {
       throw DataError(fmt::format("the table has {} features, and the saved learner has {}",
-                                  features.size(), learner.features()));
+                                  features_.size(), learner.features()));
     }
-    if (!table_.columns.has_header()) return;
+    if (!columns_.has_header()) return;
     if (names.features.empty()) {
-      names.features = table_.columns.names_of(features);
+      names.features = columns_.names_of(features_);
     } else {
-      features = table_.columns.matching(names.features, features, "the saved learner");
+      features_ = columns_.matching(names.features, features_, "the saved learner");
     }
   }
 
-  double date_in(const std::string& cell) {
-    std::optional<double> date = parse_date(cell);
-    if (!date) date = table_.numbers.read(cell);
+  double feature_in(std::string_view cell, std::size_t column) {
+    const std::optional<double> number = values_.number(cell);
+    if (number && std::isfinite(*number)) return *number;
+    if (const std::optional<bool> flag = parse_flag(cell)) return *flag ? 1 : 0;
+    if (number || is_missing(cell)) {
+      throw DataError(fmt::format("{} is {}; every feature must be a finite number",
+                                  name_of(column), cell.empty() ? "empty" : in_quotes(cell)));
+    }
+    const char* remedy = is_date(cell) ? "name it with --time, or leave it out with --ignore"
+                         : looks_numeric(cell)
+                             ? "other numbers have the other decimal mark"
+                             : "leave it out with --ignore, or name it with --target";
+    throw DataError(
+        fmt::format("{} must be a number, got {}; {}", name_of(column), in_quotes(cell), remedy));
+  }
+
+  double date_in(std::string_view cell) {
+    std::optional<double> date = values_.date(cell);
+    if (!date) date = values_.number(cell);
     if (date) return *date;
     throw DataError(
         fmt::format("{} must be a number, or a date such as 2024-12-31 23:59:59, got {}",
@@ -113,23 +147,27 @@ class TableInput final : public StreamInput {
       }
       return std::nullopt;
     }
-    if (!target_is_chosen_ && parse_date(cell)) {
+    if (!target_is_chosen_ && is_date(cell)) {
       throw DataError(fmt::format(
           "the last {} has dates; name it with --time, or name the labels with --target",
           name_of(target_)));
     }
+    check_is_text(cell);
     // A label such as 1.0 is a whole number whatever the file's mark.
-    const std::optional<double> number = table_.numbers.read(cell);
+    const std::optional<double> number = values_.number(cell);
     if (!is_regression_) return labels_.of(cell, number ? number : parse_number(cell));
     if (number) return number;
     throw DataError(fmt::format("{} must be a number, got {}", name_of(target_), in_quotes(cell)));
   }
 
-  NumberTable table_;
+  CsvReader reader_;
+  Columns columns_;
+  ValueReader values_;
   Labels labels_;
   bool is_regression_;
   bool target_is_chosen_;
   bool warned_of_missing_ = false;
+  std::vector<std::size_t> features_;
   std::size_t target_ = 0;
   std::optional<std::size_t> time_;
 };

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "commands.hpp"
-#include "csv_reader.hpp"
+#include "lines_ahead.hpp"
 #include "margent/online_file.hpp"
 
 namespace margent::cli {

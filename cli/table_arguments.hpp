@@ -21,6 +21,11 @@ struct TableArguments {
   /// Each line is a document, whatever it looks like.
   bool plain = false;
 
+  /// What `delimiter` names. These two throw `OptionError` for a value that means nothing.
+  [[nodiscard]] std::optional<char> delimiter_sign() const;
+  /// What `decimal` and `dates` say, as the bits of `clue`.
+  [[nodiscard]] unsigned habits() const;
+
   [[nodiscard]] bool describes_columns() const {
     return target || time || text || header || decimal || delimiter || dates || !ignore.empty();
   }

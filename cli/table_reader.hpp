@@ -3,8 +3,8 @@
 
 #include <memory>
 
+#include "column_cells.hpp"
 #include "data_file.hpp"
-#include "margent/table.hpp"
 
 namespace margent::cli {
 
@@ -14,13 +14,6 @@ struct TableFile : SampleFile {
   Table table = {};
   /// The columns given to `TableReader::keep`, as text that is only trimmed.
   std::vector<Column> kept = {};
-};
-
-enum class Reading {
-  skip,     ///< In a chunk the column has no rows. In a whole table its cells are missing.
-  infer,    ///< Numbers or dates if all its cells are, and otherwise text.
-  text,     ///< Text, with any numbers and dates written plainly.
-  numbers,  ///< As `infer`, except that "NA" and the like stay text.
 };
 
 /// Errors name the file and the line.
@@ -37,8 +30,6 @@ class TableReader {
   /// Before any rows are read: how to read a column, and which to give in `TableFile::kept` too.
   void set(std::size_t column, Reading reading);
   void keep(std::size_t column);
-  /// Skips all but the columns of `model.encoding`, and its target if wanted and there.
-  void choose_for(const Model& model, bool with_target);
 
   /// Every row. Throws if there is none.
   TableFile read_all();

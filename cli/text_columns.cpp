@@ -1,6 +1,6 @@
 #include "text_columns.hpp"
 
-#include "cells.hpp"
+#include "cell_values.hpp"
 #include "columns.hpp"
 #include "output.hpp"
 #include "text_labels.hpp"
@@ -26,7 +26,7 @@ class ColumnChooser {
   ColumnChooser(std::span<const std::string> lines, const TextRequest& request, std::string name)
       : request_(request),
         name_(std::move(name)),
-        table_(find_text_table(lines, names_to_find(), request.table.delimiter)) {}
+        table_(find_text_table(lines, names_to_find(), request.table.delimiter_sign())) {}
 
   bool read(SampleFile& samples) {
     const bool is_asked = request_.need_labels || request_.table.text;

@@ -3,18 +3,11 @@
 #include <cctype>
 #include <cmath>
 
-#include "labels.hpp"
-#include "number_table.hpp"
+#include "cell_values.hpp"
 #include "output.hpp"
 
 namespace margent::cli {
 namespace {
-
-/// "1.0" and "+1" are the class 1.
-std::string class_key(const std::string& cell) {
-  const std::optional<double> number = parse_number(cell);
-  return number ? number_text(*number + 0.0) : key_of(cell);
-}
 
 /// The same for names that differ only in Unicode's forms, in case, or by a closing full stop.
 std::vector<std::string> likeness_of(std::string_view name) {
@@ -34,7 +27,7 @@ std::vector<std::size_t> find_spellings(std::span<const std::string> cells) {
   std::unordered_map<std::string, std::size_t> places;
   std::vector<std::size_t> rows;
   for (std::size_t row = 0; row < cells.size(); ++row) {
-    const auto [place, is_new] = places.try_emplace(class_key(cells[row]), rows.size());
+    const auto [place, is_new] = places.try_emplace(label_key(cells[row]), rows.size());
     if (is_new) rows.push_back(row);
     if (counts[cells[row]] > counts[cells[rows[place->second]]]) rows[place->second] = row;
   }
@@ -77,22 +70,22 @@ ClassFinder::ClassFinder(std::span<const std::string> names) {
 
 void ClassFinder::enter(const std::string& name, double label) {
   labels_[name] = label;
-  labels_.emplace(class_key(name), label);
+  labels_.emplace(label_key(name), label);
 }
 
 std::optional<double> ClassFinder::find(const std::string& cell) const {
   auto found = labels_.find(cell);
-  if (found == labels_.end()) found = labels_.find(class_key(cell));
+  if (found == labels_.end()) found = labels_.find(label_key(cell));
   return found == labels_.end() ? std::nullopt : std::optional(found->second);
 }
 
 void read_quantities(const TableArguments& table, SampleFile& samples) {
-  NumberReader numbers(mark_named(table.decimal), false);
+  ValueReader numbers(table.habits(), false);
   std::size_t row = 0;
   try {
     for (; row < samples.labels.size(); ++row) numbers.observe(samples.labels[row]);
     for (row = 0; row < samples.labels.size(); ++row) {
-      const std::optional<double> number = numbers.read(samples.labels[row]);
+      const std::optional<double> number = numbers.number(samples.labels[row]);
       if (!number || !std::isfinite(*number)) {
         throw DataError("the target must be a finite number, got " +
                         in_quotes(samples.labels[row]));

@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <tuple>
 #include <unordered_set>
 
-#include "cells.hpp"
+#include "cell_values.hpp"
 #include "columns.hpp"
 #include "margent/error.hpp"
 
@@ -18,17 +17,6 @@ namespace {
 constexpr std::size_t most_titles = 5;
 /// Short rows are padded, so without a limit one long row could make every row long.
 constexpr std::size_t most_closing_delimiters = 100;
-
-constexpr std::array<std::pair<std::string_view, char>, 4> delimiter_names{
-    {{"tab", '\t'}, {"comma", ','}, {"semicolon", ';'}, {"bar", '|'}}};
-
-char delimiter_named(const std::string& name) {
-  for (const auto& [word, delimiter] : delimiter_names) {
-    if (name == word || name == std::string(1, delimiter)) return delimiter;
-  }
-  throw OptionError(
-      fmt::format("--delimiter must be tab, comma, semicolon or bar, got '{}'", name));
-}
 
 std::size_t count_filled(std::span<const std::string> cells) {
   return cells.size() - std::ranges::count(cells, "");
@@ -47,8 +35,8 @@ class RowSplitter {
   /// moves `at` past the row. Throws a `DataError` with the cause alone.
   Cells read(std::size_t& at, const Cells& first) {
     const bool is_closed = quoted_.feed(lines_[at]);
-    Cells cells = quoted_.cells();
-    if (!is_closed) quoted_ = CellSplitter(delimiter_);
+    Cells cells = quoted_.copies();
+    quoted_.reset();
     if (is_closed && fits(cells, first)) {
       ++at;
       return cells;
@@ -83,9 +71,9 @@ class RowSplitter {
            count_filled(std::span(longer).subspan(common)) == 0;
   }
 
-  const Cells& literal_cells(std::size_t at) {
+  Cells literal_cells(std::size_t at) {
     literal_.feed(lines_[at]);
-    return literal_.cells();
+    return literal_.copies();
   }
 
   /// Whether the lines are whole rows by themselves, between two stray quotes.
@@ -98,18 +86,19 @@ class RowSplitter {
   }
 
   std::optional<Cells> read_several_lines(std::size_t& at, const Cells& first) {
-    CellSplitter strict(delimiter_, Quotes::strict);
+    CellSplitter splitter(delimiter_);
     std::size_t end = at;
     bool is_closed = false;
-    while (!is_closed && end < lines_.size() && !strict.has_fault() &&
-           (first.empty() || strict.cells().size() <= first.size())) {
-      is_closed = strict.feed(lines_[end++]);
+    while (!is_closed && end < lines_.size() && !splitter.has_fault() &&
+           (first.empty() || splitter.cells().size() <= first.size())) {
+      is_closed = splitter.feed(lines_[end++]);
     }
-    if (!is_closed || !fits(strict.cells(), first) || (delimiter_ == '\t' && are_rows(at, end))) {
+    if (!is_closed || !fits(splitter.copies(), first) ||
+        (delimiter_ == '\t' && are_rows(at, end))) {
       return std::nullopt;
     }
     at = end;
-    return strict.cells();
+    return splitter.copies();
   }
 
   std::span<const std::string> lines_;
@@ -128,7 +117,7 @@ std::optional<std::size_t> find_start(std::span<const std::string> lines,
   for (std::size_t at = 0; at < lines.size() && titles <= most_titles; ++at) {
     CellSplitter splitter(table.delimiter);
     const bool is_closed = splitter.feed(lines[at]);
-    const Cells& cells = splitter.cells();
+    const Cells cells = splitter.copies();
     if (is_closed && count_filled(cells) == 0) continue;
     first = first.value_or(at);
     const Columns columns(cells, cells.size());
@@ -215,8 +204,8 @@ ColumnTop look_at_top(const std::string& top, std::span<const Cells* const> belo
 }  // namespace
 
 TextTable find_text_table(std::span<const std::string> lines, std::span<const std::string> names,
-                          const std::optional<std::string>& delimiter) {
-  if (delimiter) return split_table(lines, names, delimiter_named(*delimiter));
+                          std::optional<char> delimiter) {
+  if (delimiter) return split_table(lines, names, *delimiter);
   const auto merit = [](const TextTable& table) {
     const bool is_whole = table.fault.empty() && !table.rows.empty();
     // A tab is so rare in text that it needs to part only a few rows.

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "csv_reader.hpp"
+#include "cell_splitter.hpp"
 
 namespace margent::cli {
 
@@ -33,7 +33,7 @@ struct TextTable {
 /// The best reading: one whose header has any of `names`, then one without a fault, then the
 /// longest. `delimiter` is the value of --delimiter. If two are equally good, that is a fault.
 TextTable find_text_table(std::span<const std::string> lines, std::span<const std::string> names,
-                          const std::optional<std::string>& delimiter);
+                          std::optional<char> delimiter);
 
 /// Whether the first row seems to name the columns.
 bool starts_with_header(const TextTable& table);

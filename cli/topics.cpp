@@ -1,4 +1,5 @@
 // margent topics
+#include "data_file.hpp"
 #include "describe.hpp"
 #include "documents.hpp"
 #include "margent/lsa.hpp"
@@ -101,7 +102,12 @@ void topics(const TopicsArguments& arguments) {
   const auto look = [&](Lines& lines) {
     is_model = lines.peek(0) != nullptr && lines.peek(0)->starts_with(model_signature);
   };
-  const ByteSource source = is_file ? open_after_look(path, look) : ByteSource();
+  ByteSource source;
+  if (is_file) {
+    DataFile file(arguments.common, arguments.table);
+    file.look(look);
+    source = file.take();
+  }
   SampleFile samples;
   const Model model =
       is_model ? saved_topics(arguments, source) : fit_topics(arguments, source, samples);

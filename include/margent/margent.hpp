@@ -12,6 +12,7 @@
 #include "margent/libsvm_file.hpp"
 #include "margent/libsvm_model.hpp"
 #include "margent/libsvm_tools.hpp"
+#include "margent/line_blocks.hpp"
 #include "margent/linear.hpp"
 #include "margent/lines.hpp"
 #include "margent/lsa.hpp"

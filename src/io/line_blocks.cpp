@@ -1,7 +1,8 @@
-#include "io/line_blocks.hpp"
+#include "margent/line_blocks.hpp"
 
 #include <algorithm>
 
+#include "base/executor.hpp"
 #include "base/message.hpp"
 
 namespace margent {
@@ -40,6 +41,74 @@ std::string_view LineBlocks::next(std::string& storage, std::exception_ptr& erro
   }
   unfinished_.assign(storage, whole, size - whole);
   return {storage.data(), whole};
+}
+
+/// Each thread takes a block, parses it, and waits for its turn to add it.
+class LineBlocks::Relay {
+ public:
+  Relay(LineBlocks& blocks, std::size_t most_blocks) : blocks_(blocks), most_(most_blocks) {}
+
+  /// Returns false if there is no more to do.
+  bool pass(BlockWorker& worker, std::string& storage) {
+    std::unique_lock reading(source_mutex_);
+    if (blocks_.ended() || failed_ || taken_ == most_) return false;
+    const std::size_t number = taken_++;
+    std::exception_ptr source_error;
+    const std::string_view text = blocks_.next(storage, source_error);
+    reading.unlock();
+
+    worker.parse(text);
+    // The wait is mostly shorter than falling asleep and waking up.
+    for (int tries = 0; added_ != number && tries < 1000; ++tries) std::this_thread::yield();
+    std::unique_lock adding(turn_mutex_);
+    next_turn_.wait(adding, [&] { return added_ == number; });
+    try {
+      if (!failed_) worker.add(text);
+      if (!failed_ && source_error) std::rethrow_exception(source_error);
+    } catch (...) {
+      error_ = std::current_exception();
+      failed_ = true;
+    }
+    ++added_;
+    next_turn_.notify_all();
+    return true;
+  }
+
+  void throw_any_error() const {
+    if (error_) std::rethrow_exception(error_);
+  }
+
+ private:
+  std::mutex source_mutex_;  // Guards the next three.
+  LineBlocks& blocks_;
+  std::size_t most_;
+  std::size_t taken_ = 0;
+
+  std::mutex turn_mutex_;  // Guards the rest.
+  std::condition_variable next_turn_;
+  std::atomic<std::size_t> added_ = 0;
+  std::exception_ptr error_;
+  std::atomic<bool> failed_ = false;
+};
+
+void LineBlocks::process(const Execution& execution,
+                         const std::function<std::unique_ptr<BlockWorker>()>& make_worker,
+                         std::size_t most_blocks) {
+  Executor executor(execution);
+  Relay relay(*this, most_blocks);
+  std::string first;
+  relay.pass(*make_worker(), first);  // A small file ends here, without starting a thread.
+  if (!ended_) {
+    // Beyond this many, the threads would only wait for the one that reads or adds.
+    constexpr std::size_t most_threads = 12;
+    const std::size_t threads = std::min(most_threads, executor.threads_for(1e12));
+    executor.for_each(threads, threads, [&](std::size_t /*thread*/) {
+      const std::unique_ptr<BlockWorker> worker = make_worker();
+      std::string storage;
+      while (relay.pass(*worker, storage)) executor.checkpoint();
+    });
+  }
+  relay.throw_any_error();
 }
 
 std::string_view TextLines::take() {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "io/line_blocks.hpp"
+#include "margent/line_blocks.hpp"
 
 namespace margent {
 

@@ -10,7 +10,7 @@
 
 #include "base/message.hpp"
 #include "io/libsvm_line.hpp"
-#include "io/line_blocks.hpp"
+#include "margent/line_blocks.hpp"
 
 namespace margent {
 

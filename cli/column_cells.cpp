@@ -1,0 +1,209 @@
+#include "column_cells.hpp"
+
+#include <bit>
+#include <cmath>
+
+#include "decoders.hpp"
+#include "margent/libsvm_file.hpp"
+#include "output.hpp"
+
+namespace margent::cli {
+namespace {
+
+constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
+
+/// A doubtful cell as it may have been written.
+std::string doubtful_text(CellKind kind, double value) {
+  if (kind == CellKind::doubtful_date) {
+    const std::string iso = date_text(value);
+    return fmt::format("{}/{}/{}", iso.substr(8, 2), iso.substr(5, 2), iso.substr(0, 4));
+  }
+  std::string text = fmt::format("{:.3f}", value);
+  if (kind == CellKind::doubtful_comma) text[text.size() - 4] = ',';
+  return text;
+}
+
+}  // namespace
+
+struct ColumnCells::Census {
+  /// What each of the pool's words counts as among numbers, if anything.
+  std::vector<std::optional<double>> worth;
+  std::size_t numbers = 0;
+  std::size_t percents = 0;
+  std::size_t dates = 0;
+  std::size_t words = 0;  ///< Those with no worth.
+};
+
+const CellValue& ColumnCells::look_up(std::string_view cell) {
+  const std::uint32_t code = pool_.code_of(cell);
+  if (code < meanings_.size()) return meanings_[code];
+  CellValue& meaning =
+      meanings_.emplace_back(reading_ == Reading::verbatim ? CellValue{} : value_of(cell, mark_));
+  if (meaning.kind == CellKind::word) {
+    meaning.value = code;
+    check_is_text(cell);
+  }
+  return meaning;
+}
+
+void ColumnCells::take_from(ColumnCells& later) {
+  if (later.words_ > 0) {
+    for (std::size_t code = 0; code < later.meanings_.size(); ++code) {
+      CellValue& meaning = later.meanings_[code];
+      if (meaning.kind == CellKind::word) meaning.value = pool_.code_of(later.pool_[code]);
+    }
+    for (std::size_t row = 0; row < later.kinds_.size(); ++row) {
+      if (later.kinds_[row] != CellKind::word) continue;
+      later.values_[row] = later.meanings_[static_cast<std::size_t>(later.values_[row])].value;
+    }
+  }
+  if (!later.kinds_.empty()) {
+    kinds_.reserve(values_.capacity());
+    kinds_.resize(values_.size());
+    kinds_.append_range(later.kinds_);
+  }
+  values_.append_range(later.values_);
+  words_ += later.words_;
+  clues_ |= later.clues_;
+  later.clear();
+}
+
+void ColumnCells::clear() {
+  values_.clear();
+  kinds_.clear();
+  pool_.clear();
+  meanings_.clear();
+  words_ = clues_ = 0;
+}
+
+ColumnCells::Census ColumnCells::take_census() const {
+  Census census;
+  for (std::size_t code = 0; code < pool_.size(); ++code) {
+    const std::string_view word = pool_[code];
+    std::optional<double>& worth = census.worth.emplace_back();
+    if (is_missing_number(word)) {
+      worth = no_value;
+    } else if (!word.contains('.')) {
+      worth = parse_number(word);  // Such as 007 or inf.
+    }
+  }
+  for (std::size_t row = 0; row < values_.size(); ++row) {
+    const CellKind kind = row < kinds_.size() ? kinds_[row] : CellKind::number;
+    if (kind == CellKind::word) {
+      const std::optional<double>& worth = census.worth[static_cast<std::size_t>(values_[row])];
+      census.words += worth ? 0 : 1;
+      census.numbers += worth && !std::isnan(*worth) ? 1 : 0;
+    } else if (!std::isnan(values_[row])) {
+      ++(kind < CellKind::date ? census.numbers : census.dates);
+      census.percents += kind == CellKind::percent ? 1 : 0;
+    }
+  }
+  return census;
+}
+
+/// The first of the sources that speaks of this pair of habits. If it has both, none is sure.
+unsigned ColumnCells::habit_among(unsigned pair, const Habits& habits) const {
+  for (const unsigned source : {habits.given, clues_, habits.shown, habits.remembered}) {
+    if ((source & pair) != 0) return source & pair;
+  }
+  return 0;
+}
+
+void ColumnCells::settle(CellKind kind, const Habits& habits, const std::string& label, bool must) {
+  const auto first = std::ranges::find(kinds_, kind);
+  if (first == kinds_.end()) return;
+  const std::size_t start = first - kinds_.begin();
+  const bool is_date = kind == CellKind::doubtful_date;
+  const unsigned own = kind == CellKind::doubtful_point ? clue::point : clue::comma;
+  unsigned habit = habit_among(is_date ? clue::orders : clue::marks, habits);
+  if (habit == 0 && !is_date && habits.commas_are_usual == (own == clue::comma)) habit = own;
+  if (!std::has_single_bit(habit)) {
+    if (must)
+      throw DataError(start, fmt::format("in {}, {}", label,
+                                         doubt_about(kind, doubtful_text(kind, values_[start]))));
+    habit = is_date ? clue::day_first : own;
+  } else if (must) {
+    assumed_ |= habit;
+  }
+  for (std::size_t row = start; row < kinds_.size(); ++row) {
+    if (kinds_[row] != kind) continue;
+    values_[row] = settled(kind, values_[row], habit);
+    kinds_[row] = is_date ? CellKind::date : CellKind::number;
+  }
+}
+
+void ColumnCells::check_units(const std::string& label, const Census& census) const {
+  const unsigned units = clues_ / clue::first_unit;
+  if (std::popcount(units) > 1) {
+    throw DataError(fmt::format("{} has both {} and {}; write it in one unit, or pass --ignore",
+                                label, unit_signs.at(std::countr_zero(units)),
+                                unit_signs.at(std::bit_width(units) - 1)));
+  }
+  for (std::size_t row = 0; census.percents > 0 && row < values_.size(); ++row) {
+    if ((row < kinds_.size() && kinds_[row] != CellKind::number) || !(std::abs(values_[row]) > 1))
+      continue;
+    throw DataError(row, fmt::format("{} has percentages, and here {} with no sign; add the sign",
+                                     label, number_text(values_[row])));
+  }
+}
+
+Column ColumnCells::as_text() const {
+  Column column{.type = ColumnType::text};
+  column.texts.reserve(pool_.size());
+  for (std::size_t code = 0; code < pool_.size(); ++code) column.texts.emplace_back(pool_[code]);
+  TextPool others;  // Of the bytes of each value, and whether it is a date.
+  column.codes.resize(values_.size());
+  for (std::size_t row = 0; row < values_.size(); ++row) {
+    const CellKind kind = row < kinds_.size() ? kinds_[row] : CellKind::number;
+    const double value = values_[row];
+    if (kind == CellKind::word) {
+      column.codes[row] = static_cast<std::uint32_t>(value);
+      continue;
+    }
+    const auto key =
+        std::bit_cast<std::array<char, 16>>(std::array{value, kind == CellKind::date ? 1.0 : 0.0});
+    column.codes[row] = pool_.size() + others.code_of({key.data(), key.size()});
+    if (column.codes[row] < column.texts.size()) continue;
+    column.texts.push_back(std::isnan(value)        ? ""
+                           : kind == CellKind::date ? date_text(value)
+                                                    : number_text(value));
+  }
+  return column;
+}
+
+Column ColumnCells::finish(const std::string& label, const Habits& habits) {
+  const bool is_open = reading_ == Reading::infer;
+  const Census census = is_open && !kinds_.empty() ? take_census() : Census{};
+  const bool is_mostly_values = is_open && census.numbers + census.dates >= census.words;
+  for (const unsigned pair : {clue::marks, clue::orders}) {
+    const unsigned now = habit_among(pair, habits);
+    if ((assumed_ & pair) == 0 || now == 0 || (assumed_ & now) != 0) continue;
+    throw DataError(fmt::format("these lines show that {} was misread before them; pass {}", label,
+                                pair == clue::marks ? "--decimal" : "--dates"));
+  }
+  for (const CellKind kind :
+       {CellKind::doubtful_point, CellKind::doubtful_comma, CellKind::doubtful_date}) {
+    settle(kind, habits, label, is_mostly_values);
+  }
+  if (is_mostly_values) check_units(label, census);
+
+  Column column;
+  const bool has_one_kind = (census.numbers > 0) != (census.dates > 0);
+  if (is_open && census.words == 0 && (has_one_kind || kinds_.empty())) {
+    for (std::size_t row = 0; words_ > 0 && row < kinds_.size(); ++row) {
+      if (kinds_[row] != CellKind::word) continue;
+      values_[row] = census.worth[static_cast<std::size_t>(values_[row])].value_or(no_value);
+    }
+    column.type = census.dates > 0 ? ColumnType::date : ColumnType::number;
+    column.values = std::move(values_);
+  } else {
+    column = as_text();
+  }
+  values_ = std::vector<double>();
+  kinds_ = std::vector<CellKind>();
+  pool_ = TextPool();
+  words_ = 0;
+  return column;
+}
+
+}  // namespace margent::cli
