@@ -13,6 +13,8 @@
 #include "base/message.hpp"
 
 #ifndef HWY_TARGET_INCLUDE
+// The baseline is plain scalar code. Highway's emulated vectors give other bits under GCC 16.
+#define HWY_BROKEN_EMU128 1
 #ifdef __x86_64__
 #define HWY_COMPILE_ALL_ATTAINABLE
 #define HWY_DISABLED_TARGETS ((HWY_AVX3 - 1) | HWY_SSSE3)
