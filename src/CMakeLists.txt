@@ -181,11 +181,13 @@ foreach(source IN LISTS sources)
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
 
-# Reading these is most of the time that a small source takes to compile.
-target_precompile_headers(
-  margent PRIVATE <algorithm> <array> <atomic> <chrono> <cmath> <condition_variable> <filesystem>
-  <functional> <map> <memory> <mutex> <numeric> <optional> <random> <ranges> <span> <sstream>
-  <thread> <variant> <vector>)
+if(NOT CMAKE_UNITY_BUILD)
+  # Reading these is most of the time that a small source takes to compile.
+  target_precompile_headers(
+    margent PRIVATE <algorithm> <array> <atomic> <chrono> <cmath> <condition_variable> <filesystem>
+    <functional> <map> <memory> <mutex> <numeric> <optional> <random> <ranges> <span> <sstream>
+    <thread> <variant> <vector>)
+endif()
 
 # The public headers ask for less than the sources, as game engines set their own standard.
 target_compile_features(margent PUBLIC cxx_std_20)
