@@ -61,6 +61,7 @@ add_executable(
   inspect.cpp
   libsvm_chunks.cpp
   main.cpp
+  model_flags.cpp
   model_input.cpp
   predict.cpp
   prediction_file.cpp

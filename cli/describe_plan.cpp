@@ -23,7 +23,7 @@ std::string_view reason_for(ColumnRole role) {
     case ColumnRole::ignored:
       return "as --ignore asks";
     case ColumnRole::identifier:
-      return "it only numbers the rows";
+      return "an id, or the number of the row";
     case ColumnRole::unique_text:
       return "nearly every cell is different, as with ids or names";
     case ColumnRole::constant:

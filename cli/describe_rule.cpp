@@ -64,7 +64,7 @@ class RuleWriter {
             ? fmt::format(" × days from {} to {}", date_text(term.origin), name_of(term))
             : " × " + name_of(term));
     if (term.missing)
-      grid_.back().push_back(fmt::format("(if missing, add {})", digits_of(*term.missing)));
+      grid_.back().push_back(fmt::format("(or {} if missing)", digits_of(*term.missing)));
   }
 
   /// Each is counted from that of a category that is not listed, which then adds nothing.

@@ -111,15 +111,15 @@ SampleFile read_documents_for(const Model& model, const CommonArguments& common,
   samples.x = samples.with_locations([&] {
     return model.text->apply(samples.texts(), ProgressLine(common, "reading").execution());
   });
-  note_empty_rows(common, samples);
+  note_empty_rows(common, samples, samples.x.view());
   return samples;
 }
 
-void note_empty_rows(const CommonArguments& common, const SampleFile& samples) {
-  const MatrixView x = samples.x.view();
+void note_empty_rows(const CommonArguments& common, const SampleFile& samples,
+                     const MatrixView& x) {
   RowBuffer buffer;
   std::vector<std::size_t> empty;
-  for (std::size_t row = 0; row < samples.x.rows(); ++row) {
+  for (std::size_t row = 0; row < x.rows(); ++row) {
     const auto is_zero = [](double value) { return value == 0; };
     if (std::ranges::all_of(x.row(row, buffer).values, is_zero)) empty.push_back(row);
   }

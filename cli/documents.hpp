@@ -22,6 +22,6 @@ SampleFile read_documents_for(const Model& model, const CommonArguments& common,
                               const TableArguments& table, bool need_labels);
 
 /// Notes how many documents have no term, once they have their features or topics.
-void note_empty_rows(const CommonArguments& common, const SampleFile& samples);
+void note_empty_rows(const CommonArguments& common, const SampleFile& samples, const MatrixView& x);
 
 }  // namespace margent::cli

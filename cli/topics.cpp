@@ -25,7 +25,7 @@ Model fit_topics(const TopicsArguments& arguments, const ByteSource& source, Sam
                    ProgressLine(arguments.common, "finding topics").execution(), names);
   });
   samples.x = std::move(lsa.vectors);
-  note_empty_rows(arguments.common, samples);
+  note_empty_rows(arguments.common, samples, samples.x.view());
   remember_layout(samples, lsa.model);
   lsa.model.notes[origin_note] = origin_header(samples);
   return std::move(lsa.model);

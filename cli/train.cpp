@@ -196,11 +196,7 @@ void train(TrainArguments arguments) {
 
   auto [model, x] = prepare_samples(steps, options, earlier, set);
   model.class_names = set.class_names;
-  if (model.text) {
-    std::swap(set.samples.x, x);
-    note_empty_rows(arguments.common, set.samples);
-    std::swap(set.samples.x, x);
-  }
+  if (model.text) note_empty_rows(arguments.common, set.samples, x.view());
   const TrainingData data{x.view(), set.samples.y, set.weights, set.class_names};
   Report trials;
   set.samples.with_locations([&] {

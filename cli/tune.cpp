@@ -16,9 +16,10 @@ std::vector<double> values_to_try(const std::vector<double>& list, std::optional
   return fixed ? std::vector{*fixed} : list;
 }
 
-/// Squared losses are smooth, so quick over a range of C, and least squares is what R² rewards.
+/// The logistic loss is smooth, so quick over a range of C, and gives probabilities. A regression's
+/// loss is the one that the score rewards.
 LinearOptions linear_rival(const SvmOptions& svm, std::optional<Scoring> scoring) {
-  const char* name = is_classifier(svm.type) ? (svm.probability ? "logistic" : "linear-svc")
+  const char* name = is_classifier(svm.type)                       ? "logistic"
                      : scoring == Scoring::neg_mean_absolute_error ? "linear-svr"
                                                                    : "ridge";
   auto linear = std::get<LinearOptions>(linear_method_named(name).value());

@@ -78,7 +78,7 @@ def test_unknown_labels_are_wrong_and_missing_ones_are_left_out(run):
 def test_many_classes_fit_a_screen_and_json_has_them_all(run):
     labels = np.arange(500)
     Path("train").write_bytes(svm_text(labels[:, None] + 1.0, labels))
-    Path("test").write_bytes(svm_text(labels[:, None] + 1.0 + (labels == 321), labels))
+    Path("test").write_bytes(svm_text((labels + 1.0 + (labels == 321))[:, None], labels))
     run("train train -o m --model knn --neighbors 1")
     lines = run("evaluate m test").stdout.decode().splitlines()
     assert len(lines) < 50

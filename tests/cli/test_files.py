@@ -77,7 +77,7 @@ def test_a_bad_line_is_named(run, line, cause):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (b"", "data, line 1: the file is empty"),
+        (b"", "data, line 1: the input is empty"),
         (b"1 1:1\n1 1:2\n", "data, lines 1 to 2: a classifier needs at least two classes"),
         (b"1\n-1\n", "data, lines 1 to 2: the samples have no features"),
         *[(c(TEXT)[:-9], f"the {name} data is cut off") for name, c in COMPRESSORS.items()],

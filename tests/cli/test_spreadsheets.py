@@ -42,7 +42,7 @@ def by_hand(rule, frame):
         value = float(sign.strip() + weight)
         if found := re.match(r" if (\w+) is (\w+)", rest):
             total += value * (frame[found[1]] == found[2])
-        elif found := re.match(r" × (\w+) +\(if missing, add (.*)\)", rest):
+        elif found := re.match(r" × (\w+) +\(or (.*) if missing\)", rest):
             total += (value * frame[found[1]]).fillna(float(found[2]))
         else:
             assert not rest

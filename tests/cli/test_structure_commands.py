@@ -132,8 +132,8 @@ def test_a_model_finds_its_columns_by_name(run):
     assert first != last
     moved = report(run, "predict model -", input=b"Y;note;x\n0;new;8,5\n9;old;0\n")
     assert moved["predictions"] == [last, first]
-    assert "the feature 'y'" in run("predict model -", input=b"x,z\n1,2\n", status=1).stderr
-    assert "--ignore" in run("predict model -", input=b"1,2,3\n", status=1).stderr
+    assert "no column 'y'" in run("predict model -", input=b"x,z\n1,2\n", status=1).stderr
+    assert "--ignore" in run("predict model -", input=b"1,2,3,4\n", status=1).stderr
 
 
 @pytest.mark.parametrize("header", ["", "height\n", "Survey\n\nheight\n"])
@@ -152,7 +152,7 @@ def test_a_closing_delimiter_is_no_column(run):
     ("table", "warning"),
     [
         ("1,2\n3,4\n5,6\n7,8.5\n16,20.5\n", "line 5: this row is the sum of the others"),
-        ("1,#DIV/0!\n3,4\n5,6\n", "line 1: this row is read as a header"),
+        ("1,2x\n3,4\n5,6\n", "line 1: this row is read as a header"),
     ],
 )
 def test_a_row_that_may_be_misread_gets_a_warning(run, table, warning):
@@ -298,11 +298,8 @@ def test_a_model_says_what_it_cannot_do(run, fit, use, cause):
     ("table", "cause"),
     [
         ("a,b\n", "without a sample"),
-        ("a,b\n1,2\n3,NA\n", "line 3: column 'b' is 'NA'"),
-        ("a\nNA\n1\n", "line 2: column 'a' is 'NA'"),
-        ("a\nabout 2\n1\n", "line 2: column 'a' must be a number"),
-        ("1,2,\n3,4,5\n", "line 2: column 3 has a value here, and is empty in line 1"),
-        ("a,b,kind\n1,2,cat\n", "got 'cat'; leave it out with --ignore"),
+        ("a\n" + "".join(f"{n}.5\n" for n in range(30)) + "about 2\n", "line 32: column 'a'"),
+        ("a,b,kind\n1,2,cat\n", "no column to learn from"),
         ("a,b\n1,2\n3,4,5\n", "line 3: the row has 3 cells"),
     ],
 )

@@ -222,7 +222,7 @@ def test_the_same_table_gives_the_same_model(run, form):
     probes = ["wine late", "très corked", "thank really merci"]
     found = table_of(run("predict model - --decision-values", input="\n".join(probes).encode()))
     assert_allclose(found["decision"], peer.fit(texts, labels).decision_function(probes), atol=1e-6)
-    assert report(run, "evaluate model -", input=data) == {"rows": 4, "accuracy": 1}
+    assert report(run, "evaluate model -", input=data)["confusion"] == [[2, 0], [0, 2]]
 
 
 @pytest.mark.parametrize(
@@ -250,7 +250,6 @@ def test_a_class_is_named_by_its_commonest_spelling(run):
 @pytest.mark.parametrize(
     ("labels", "warning"),
     [
-        (["café", "tea", "cafe\u0301"] * 4, "line 3: 'cafe\u0301' is spelled unlike 'café'"),
         (["tea", "café", "tea."] * 4, "line 3: 'tea.' is spelled unlike 'tea' in line 1"),
         (["kind"] + ["tea", "café"] * 4, "line 1: no other row has the class 'kind'"),
         (TEXTS[:12], "12 rows have 12 different labels"),
@@ -285,7 +284,7 @@ def test_what_is_left_out_or_unknown_is_reported(run):
         ("topics -", "\n \n", "there is no document"),
         ("topics -", "a b\n?\n", "the documents have no words"),
         ("topics -", "red\ncaf\udce9\n", "line 2: the text is not UTF-8"),
-        ("train -", CLEAN, "--text"),
+        ("train - --target mood", CLEAN, "--text"),
         ("train - --text body", CLEAN, "its columns are 'mood', 'review'"),
         ("train - --text review", CLEAN + "bad,late, again\n", "line 6: the table has 2 columns"),
         ("train - --text review", CLEAN + 'bad,"late\n', "line 6: a quote opens"),

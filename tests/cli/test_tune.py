@@ -56,7 +56,7 @@ def test_a_curved_boundary_goes_to_the_kernel_and_equal_fits_give_equal_files(ru
     Path("data").write_bytes(svm_text(*make_circles(80, noise=0.05, factor=0.4, random_state=0)))
     found = report(run, "train data -o m --tune")
     tuning = found["tuning"]
-    assert (found["model"], tuning["other_model"], tuning["baseline"]) == ("svc", "linear-svc", 0.5)
+    assert (found["model"], tuning["other_model"], tuning["baseline"]) == ("svc", "logistic", 0.5)
     assert tuning["score"] > 0.95 > 0.7 > tuning["other_score"]
     assert report(run, "inspect m")["tuning"] == tuning
     run("train data -o again --tune --threads 1")

@@ -103,7 +103,8 @@ def test_python_examples(code, tmp_path):
 @pytest.mark.parametrize("code", examples("bash"))
 def test_shell_examples(code, program, tmp_path):
     (ROOT / "build").mkdir(exist_ok=True)
-    (tmp_path / "build").symlink_to(ROOT / "build")
+    for folder in ("build", "examples"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
     path = f"{Path(program).parent}:{os.environ['PATH']}"
     script = code.replace("./dev run", f"{shlex.quote(str(ROOT))}/dev run")
     assert "accuracy" in output_of(
