@@ -38,8 +38,9 @@ std::string_view reason_for(ColumnRole role) {
 /// The flag that takes the column otherwise, or nothing.
 std::string overruling_flag(const TablePlan& plan, std::size_t place) {
   const ColumnRole role = plan.columns[place].role;
-  if (role == ColumnRole::target || role == ColumnRole::ignored || role == ColumnRole::empty)
+  if (role == ColumnRole::target || role == ColumnRole::ignored || role == ColumnRole::empty) {
     return "";
+  }
   const char* flag = !plan.columns[place].is_used() ? "--use"
                      : role == ColumnRole::category ? "--number"
                                                     : "--category";
@@ -76,8 +77,9 @@ std::string task_line(const TablePlan& plan) {
 std::string used_column(const TablePlan& plan, std::size_t place) {
   const ColumnPlan& column = plan.columns[place];
   std::vector<std::string> facts;
-  if (column.role == ColumnRole::category)
+  if (column.role == ColumnRole::category) {
     facts.push_back(fmt::format("{} kinds", column.categories.size()));
+  }
   if (column.missing > 0) facts.push_back(fmt::format("{} missing", column.missing));
   return column_shown(plan, place) + (facts.empty() ? "" : " (" + list_text(facts) + ")");
 }
@@ -91,8 +93,9 @@ void add_used_columns(const TablePlan& plan, Grid& grid) {
       if (plan.columns[place].role == role) names.push_back(used_column(plan, place));
     }
     const auto& [heading, flag] = kinds.at(static_cast<std::size_t>(role));
-    if (!names.empty())
+    if (!names.empty()) {
       grid.push_back({heading, fmt::format("{}  [{} COLUMN]", list_text(names), flag)});
+    }
   }
 }
 
@@ -152,8 +155,9 @@ Report describe_plan(const TrainingSet& set) {
                  {"used", column.is_used()}};
     if (column.is_used()) entry["missing"] = column.missing;
     if (column.role == ColumnRole::category) entry["categories"] = column.categories.size();
-    if (const auto& names = column.respelled)
+    if (const auto& names = column.respelled) {
       entry["respelled"] = Report::array({names->first, names->second});
+    }
     if (const auto reason = reason_for(column.role); !reason.empty()) entry["reason"] = reason;
     if (const auto flag = overruling_flag(plan, place); !flag.empty()) entry["overrule"] = flag;
     columns.push_back(std::move(entry));
@@ -182,7 +186,7 @@ std::size_t column_for(std::string_view flag, const std::string& name, const Tab
 }
 
 std::string as_argument(std::string_view name) {
-  const std::string safe = printable(name);
+  std::string safe = printable(name);
   const auto is_plain = [](unsigned char c) {
     return c >= 0x80 || std::isalnum(c) != 0 || c == '_' || c == '.';
   };

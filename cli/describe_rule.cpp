@@ -22,7 +22,9 @@ class RuleWriter {
     for (const RuleTerm& term : rule.terms) size += std::abs(term.missing.value_or(0));
     const std::span<const double> own = model.linear.parts().weights.values();
     const double spread = std::sqrt(std::inner_product(own.begin(), own.end(), own.begin(), 0.0));
-    for (double room = 30 * spread; digits_ < 17 && room > 0 && room < size; room *= 10) ++digits_;
+    if (const double excess = size / (30 * spread); excess > 1 && spread > 0) {
+      digits_ += static_cast<int>(std::min(11.0, std::ceil(std::log10(excess))));
+    }
     for (const RuleTerm& term : rule.terms) {
       term.type == ColumnType::text ? add_categories(term) : add_number(term);
     }
@@ -63,8 +65,9 @@ class RuleWriter {
         term.type == ColumnType::date
             ? fmt::format(" × days from {} to {}", date_text(term.origin), name_of(term))
             : " × " + name_of(term));
-    if (term.missing)
+    if (term.missing) {
       grid_.back().push_back(fmt::format("(or {} if missing)", digits_of(*term.missing)));
+    }
   }
 
   /// Each is counted from that of a category that is not listed, which then adds nothing.

@@ -41,10 +41,14 @@ std::string name_in(const Report& tuning, const std::string& key) {
   return found != tuning.end() && found->is_string() ? short_name(found->get<std::string>()) : "";
 }
 
+std::string score_in(const Report& tuning, const std::string& key) {
+  return score_text(number_in(tuning, key), name_in(tuning, "scoring").ends_with("error"));
+}
+
 std::vector<std::string> family_line(const Report& tuning, const std::string& family) {
   const double scored = number_in(tuning, family + "folds_scored");
-  std::string score = score_text(number_in(tuning, family + "score"));
-  if (scored > 1) score += " ± " + score_text(number_in(tuning, family + "standard_error"));
+  std::string score = score_in(tuning, family + "score");
+  if (scored > 1) score += " ± " + score_in(tuning, family + "standard_error");
   if (scored < number_in(tuning, "folds")) score += fmt::format(", on {} of the folds", scored);
   return {name_in(tuning, family + "model") + (family.empty() ? " (chosen)" : ""), score};
 }
@@ -88,7 +92,7 @@ std::string tuning_text(const Report& tuning) {
             family_line(tuning, "")};
   if (tuning.contains("other_model")) grid.push_back(family_line(tuning, "other_"));
   grid.push_back({of_classes ? "always the commonest class" : "always the mean",
-                  score_text(number_in(tuning, "baseline"))});
+                  score_in(tuning, "baseline")});
   const bool cut_short = tuning.value("out_of_time", Report()) == true;
   std::string text =
       fmt::format("Scores on rows held out in {} folds, the best of {} settings{}:\n{}",

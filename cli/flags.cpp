@@ -35,11 +35,13 @@ void add_table_flags(CLI::App& command, TableArguments& table,
   const auto option = [&](const char* flag, auto& value, const char* type, const char* help) {
     OptionAdder{command}(group, flag, value, type, help)->allow_extra_args(false);
   };
-  if (has("--text"))
+  if (has("--text")) {
     option("--text", table.text, "COLUMN", "A table's raw text, by name or by number from 1");
-  if (has("--target"))
+  }
+  if (has("--target")) {
     option("--target", table.target, "COLUMN",
            "A table's labels or quantities, by name or by number from 1");
+  }
   if (has("--ignore")) option("--ignore", table.ignore, "COLUMN", "Not a feature; may be repeated");
   if (reads_numbers) {
     option("--decimal", table.decimal, "MARK", "point or comma [as the numbers show]");

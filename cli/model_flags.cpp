@@ -48,7 +48,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 9> flag_grou
 
 bool lists(std::string_view list, std::string_view flag) {
   const auto has = [&](std::string_view word) {
-    return fmt::format(" {} ", list).find(fmt::format(" {} ", word)) != std::string::npos;
+    return fmt::format(" {} ", list).contains(fmt::format(" {} ", word));
   };
   return has(flag) || std::ranges::any_of(flag_groups, [&](const auto& group) {
            return has(group.first) && lists(group.second, flag);

@@ -30,15 +30,17 @@ ModelInput::ModelInput(const Model& model, const CommonArguments& common,
     : model_(model), common_(common) {
   if (table.target && !need_labels) model.refuse("takes no labels, so --target does not apply");
   if (model.text) {
-    if (!keep.empty())
+    if (!keep.empty()) {
       throw OptionError(
           "--keep does not apply to a model of text, whose output has each line's number");
+    }
     check_options_for_text(model, table, need_labels);
     documents_ = Chunk{read_documents_for(model, common, table, need_labels)};
     return;
   }
-  if (table.text || table.plain)
+  if (table.text || table.plain) {
     throw OptionError("--text and --plain apply only to a model of text");
+  }
   // Lone numbers are labels to a model that learned from such a file.
   const bool may_be_one_column = model.encoding ? model.encoding.parts().columns.size() == 1
                                                 : model.features() == 1 && !need_labels;
@@ -71,8 +73,9 @@ void ModelInput::open_table(bool need_labels, const std::vector<std::string>& ke
     target_ = column_for("--target", *arguments.target, header, common_.data);
     hidden_[*target_] = true;
   }
-  for (const std::string& name : keep)
+  for (const std::string& name : keep) {
     table_->keep(column_for("--keep", name, header, common_.data));
+  }
   naming(common_.data, [&] { choose_columns(need_labels); });
 }
 

@@ -19,7 +19,7 @@ constexpr std::array ending_signals{SIGINT, SIGTERM, SIGHUP};
 struct {
   std::string draft;
   std::array<struct sigaction, ending_signals.size()> actions;
-} guarded;  // NOLINT(*-avoid-non-const-global-variables)
+} guarded;
 
 void restore_signals() {
   for (std::size_t i = 0; i < ending_signals.size(); ++i) {
@@ -62,8 +62,9 @@ OutputFile::OutputFile(const std::string& path) {
   for (std::size_t i = 0; i < ending_signals.size(); ++i) {
     sigaction(ending_signals[i], nullptr, &guarded.actions[i]);
     // As under nohup, a signal that is ignored stays so.
-    if (guarded.actions[i].sa_handler != SIG_IGN)
+    if (guarded.actions[i].sa_handler != SIG_IGN) {
       std::signal(ending_signals[i], remove_draft_and_end);
+    }
   }
 }
 

@@ -22,7 +22,7 @@ void add_quantity_scores(std::span<const double> truth, std::span<const double> 
 /// A report that either has added to, as tables to read.
 std::string scores_text(const Report& report);
 
-/// With four digits, or "-" for none.
-std::string score_text(double score);
+/// With four decimals or, if it is in the unit of the targets, four digits. "-" stands for none.
+std::string score_text(double score, bool has_unit = false);
 
 }  // namespace margent::cli

@@ -31,8 +31,9 @@ std::string summary_text(const Report& report) {
                  ? fmt::format("baseline: always {}", class_shown(guess))
                  : fmt::format("baseline: always the mean, {:.6g}", guess.get<double>())}};
   for (const auto& [key, name] : names) {
-    if (report.contains(key))
-      grid.push_back({name, score_text(report[key]), score_text(baseline[key])});
+    if (!report.contains(key)) continue;
+    const bool has_unit = key == std::string_view("rmse") || key == std::string_view("mae");
+    grid.push_back({name, score_text(report[key], has_unit), score_text(baseline[key], has_unit)});
   }
   return grid_text(grid);
 }
@@ -94,12 +95,12 @@ std::string confusion_text(const Report& classes, const Report& matrix) {
 
 }  // namespace
 
-std::string score_text(double score) {
+std::string score_text(double score, bool has_unit) {
   if (std::isnan(score)) return "-";
   const double size = std::abs(score);
   if (size >= 1e3 && size < 1e15) return fmt::format("{:.0f}", score);
-  return size == 0 || (size >= 0.01 && size <= 1) ? fmt::format("{:.4f}", score + 0.0)
-                                                  : fmt::format("{:.4g}", score);
+  if (has_unit || size > 10) return fmt::format("{:.4g}", score);
+  return fmt::format("{:.4f}", size < 5e-5 ? 0 : score);
 }
 
 std::string scores_text(const Report& report) {

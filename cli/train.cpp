@@ -137,8 +137,9 @@ void suit_defaults(const TrainArguments& arguments, const TrainingData& data,
   if (arguments.gamma == "auto") {
     kernel_in(options)->gamma = 1 / std::max(1.0, static_cast<double>(data.x.columns()));
   }
-  if (auto* svm = std::get_if<SvmOptions>(&options))
+  if (auto* svm = std::get_if<SvmOptions>(&options)) {
     suit_defaults_to_targets(arguments, data, *svm);
+  }
   if (arguments.model == "linear-svr") {
     suit_defaults_to_targets(arguments, data,
                              std::get<LinearOptions>(std::get<LinearMethod>(options)));
@@ -178,8 +179,9 @@ Report announce_plan(const TrainArguments& arguments, const TrainingSet& set) {
 void train(TrainArguments arguments) {
   // Whatever svc takes here svr takes too, so the options are checked before the task is known.
   const bool names_model = !arguments.model.empty();
-  if (!names_model)
+  if (!names_model) {
     arguments.model = task_asked(arguments) == TableTask::regression ? "svr" : "svc";
+  }
   TrainOptions options = options_from(arguments);
   if (arguments.reads_text()) check_text_arguments(arguments, options);
   if (!arguments.reads_text() && !arguments.table.target) add_class_weights(arguments, {}, options);

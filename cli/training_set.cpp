@@ -90,8 +90,9 @@ TrainingSet read_table_set(DataFile& file, const ColumnArguments& columns,
   } catch (const ColumnError& error) {
     throw DataError(table.locate(error).what() + remedy_for(error));
   } catch (const DataError& error) {
-    if (!std::string_view(error.what()).contains("no column to learn from"))
+    if (!std::string_view(error.what()).contains("no column to learn from")) {
       throw table.locate(error);
+    }
     throw DataError(
         fmt::format("{}: {}; --use COLUMN keeps one{}", table.name, error.what(),
                     request.needs_labels ? ", and train --text COLUMN learns from its words" : ""));
