@@ -12,6 +12,7 @@ import commands
 import linear
 import margent
 import nist
+import reading
 import stream_data
 import stream_drift
 import stream_svm
@@ -39,6 +40,7 @@ ALL_SUITES = [
     *commands.SUITES,
     *tuning.SUITES,
     "table-scores",
+    "reading",
 ]
 
 
@@ -103,6 +105,8 @@ def main() -> None:
             found = list(tuning.report(suite, arguments.data, arguments.match, arguments.seconds))
         elif suite == "table-scores":
             found = list(table_scores.report(arguments.data, arguments.match))
+        elif suite == "reading":
+            found = list(reading.report(arguments.match))
         elif suite == "nist":
             found = list(nist.report(arguments.data))
         elif listed := (LINEAR_SUITES | STRUCTURE_SUITES).get(suite):

@@ -23,6 +23,26 @@ std::string doubtful_text(CellKind kind, double value) {
   return text;
 }
 
+/// Throws if the words are many quantities in one unit, which as categories would teach nothing.
+void refuse_units_in_cells(const TextPool& words, const std::string& label) {
+  constexpr std::size_t fewest = 8;
+  constexpr std::size_t longest_unit = 8;
+  std::string_view example;
+  std::string_view unit;
+  for (std::size_t code = 0; code < words.size(); ++code) {
+    const std::string_view word = words[code];
+    if (is_missing_number(word)) continue;
+    const std::size_t end = std::min(word.find_first_not_of("-0123456789., "), word.size());
+    if (example.empty()) std::tie(example, unit) = std::pair(word, word.substr(end));
+    if (word.substr(end) != unit || !looks_numeric(trimmed(word.substr(0, end)))) return;
+  }
+  if (words.size() < fewest || unit.empty() || unit.size() > longest_unit || unit[0] == '_') return;
+  throw DataError(
+      fmt::format("{} has a unit in its cells, as in {}; move that to the header, or pass "
+                  "--category or --ignore",
+                  label, in_quotes(example)));
+}
+
 }  // namespace
 
 struct ColumnCells::Census {
@@ -186,6 +206,7 @@ Column ColumnCells::finish(const std::string& label, const Habits& habits) {
     settle(kind, habits, label, is_mostly_values);
   }
   if (is_mostly_values) check_units(label, census);
+  if (census.words > 0) refuse_units_in_cells(pool_, label);
 
   Column column;
   const bool has_one_kind = (census.numbers > 0) != (census.dates > 0);

@@ -9,7 +9,7 @@
 namespace margent::cli {
 
 /// The text of `path`. Nothing is read before it is asked for. A sheet has a line for each row,
-/// with tabs between the cells. `on_wait` is as for `open_input`.
+/// with tabs between the cells. `on_wait` is as for `open_bytes`.
 ByteSource open_text(const std::string& path, const CommonArguments& common,
                      const TableArguments& table, std::function<void()> on_wait = {});
 

@@ -109,7 +109,7 @@ class SheetWriter {
     }
     if (content.empty()) return {};
     if (type_ == "b") return content == "1" || content == "true" ? "TRUE" : "FALSE";
-    if (type_ == "e") return is_missing_number(content) ? content : "#N/A";
+    if (type_ == "e") return "#N/A";
     if (type_ == "s") {
       const std::size_t index = parse<std::size_t>(content).value_or(SIZE_MAX);
       if (index >= book_.texts.size()) throw DataError("the workbook is damaged (a text is lost)");

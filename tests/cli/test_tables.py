@@ -1,4 +1,4 @@
-"""Tables as people save them are read alike, and doubtful ones are refused with the cause."""
+"""In a stream, tables as people save them are read alike, and doubtful ones are refused."""
 
 import gzip
 import re
@@ -53,6 +53,12 @@ def test_a_header_of_numbers_is_known_by_its_word(run):
     assert held(run, "400,410,y\n1,2,0\n").X.tolist() == [[1, 2]]
 
 
+def test_an_encoding_and_an_order_of_dates_can_be_named(run):
+    table = "时间,x,类\n02/01/1970,5,猫\n".encode("gbk")
+    samples = held(run, table, "--time 时间 --encoding GBK --dates dmy")
+    assert (samples.y.tolist(), samples.dates.tolist()) == (["猫"], [86400])
+
+
 def test_short_labels_keep_their_letter_case(run):
     assert held(run, "x,y\n1,a\n2,A\n").y.tolist() == ["a", "A"]
 
@@ -77,7 +83,8 @@ def test_columns_are_chosen_by_name_or_number(run):
         ("a,b,y\n1,2,0\n1,red,0\n", "", "column 'b' must be a number, got 'red'"),
         ("a,b,y\n1,2,0\n1,2,0\n1,2,3,0\n", "", "line 4"),
         ("a,b,y\n2024-01-01,2,0\n", "", "--time"),
-        ("a,b,y\n01/02/2024,2,0\n", "--time a", "a date such as"),
+        ("a,b,y\n01/02/2024,2,0\n", "--time a", "--dates dmy"),
+        ("a,b,y\nsoon,2,0\n", "--time a", "a date such as"),
         ("a,y,when\n1,0,2024-01-01\n", "", "column 'when' has dates"),
         ("a,b,y\n1,2,0.5\n", "", "whole number"),
         ("a,b,y\n1,2,0\n", "--target z", "no column 'z' for --target; its columns are 'a', 'b'"),

@@ -69,7 +69,7 @@ endif()
 if(TARGET margent_cli_files AND NOT MARGENT_SANITIZE STREQUAL "thread")
   margent_add_tests(margent_fuzz_tests fuzz.cpp fuzz_test.cpp allocations.cpp)
   set_source_files_properties(allocations.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-  target_link_libraries(margent_fuzz_tests PRIVATE margent_cli_files)
+  target_link_libraries(margent_fuzz_tests PRIVATE margent_cli_files margent_zlib)
 endif()
 
 add_executable(margent_example "${PROJECT_SOURCE_DIR}/examples/cpp/classify.cpp")

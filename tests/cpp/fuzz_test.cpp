@@ -2,13 +2,18 @@
 #include "fuzz.hpp"
 
 #include <margent/margent.h>
+#include <zlib.h>
 
 #include <set>
 
 #include "assorted.hpp"
+#include "decoders.hpp"
 #include "io/container.hpp"
+#include "margent/line_blocks.hpp"
+#include "sheet_text.hpp"
 #include "stream_input.hpp"
 #include "support.hpp"
+#include "table_block.hpp"
 
 namespace margent::test {
 namespace {
@@ -89,7 +94,7 @@ TEST(Fuzz, LibsvmData) {
   });
 }
 
-TEST(Fuzz, Tables) {
+TEST(Fuzz, StreamedTables) {
   fuzz({"a,b,label\n1,2.5,cat\n\"3\",-4e2,\"d,\"\"g\"\n5,6,cat\n",
         "Report\r\n\r\nwhen;size;ok\r\n2020-01-02T03:04:05;1.234,5;yes\r\n2020-01-03;-7;no\r\n",
         "1\t2\t0\n3\t4\t1\n", data_seeds()[0]},
@@ -105,6 +110,87 @@ TEST(Fuzz, Tables) {
            EXPECT_LE(sample.features.values.size(), sample.width);
          }
        });
+}
+
+/// As `TableReader` reads a file of one block.
+Table table_in(const std::string& text) {
+  cli::Lines lines(source_of(text));
+  const cli::TableLayout layout = cli::find_layout(lines, {}, {}, false);
+  cli::TableRows rows;
+  for (std::size_t place = 0; place < layout.columns; ++place) {
+    rows.places.push_back(place);
+    rows.columns.emplace_back(place == 1 ? cli::Reading::text : cli::Reading::infer, 0);
+  }
+  TextLines body(text);
+  while (body.number() < layout.lines_before_rows) body.take();
+  cli::TableBlock block(layout, rows);
+  block.parse(body.rest());
+  if (block.error) std::rethrow_exception(block.error);
+  rows.take_from(block.rows, 0);
+  Table table;
+  for (cli::ColumnCells& column : rows.columns) {
+    EXPECT_EQ(table.columns.emplace_back(column.finish("it", {})).rows(), rows.lines.size());
+  }
+  EXPECT_NO_THROW(table.validate());
+  return table;
+}
+
+TEST(Fuzz, TypedTables) {
+  fuzz({"T,,\n\na,b,c\n,kg,\n$1.234,\"x\n\"\"y\",31/01/24\n(2.5),\"5\" z\",3/4/2024 9:05 "
+        "PM\n7\nTotal,1\n",
+        "sep=;\r\nn;d;p\r\n1.234,5;2 Jan 2020;5%\r\n1 234;2020年1月2日;１２,５%\r\nNA;007;-\r\n",
+        "h\n1,5\n2\n"},
+       table_in);
+}
+
+/// An archive of parts that are stored as they are. A line of `text` is a name, and the next its
+/// XML.
+std::string zip_of(const std::string& text) {
+  const auto bytes = [](std::size_t value, std::size_t size) {
+    std::string little;
+    for (; little.size() < size; value >>= 8U) little += static_cast<char>(value);
+    return little;
+  };
+  std::string parts;
+  std::string list;
+  std::size_t count = 0;
+  for (TextLines lines(text); !lines.empty(); ++count) {
+    const std::string name(lines.take());
+    const std::string xml(lines.take());
+    const std::string facts =
+        bytes(0, 10) + bytes(crc32(0, reinterpret_cast<const Bytef*>(xml.data()), xml.size()), 4) +
+        bytes(xml.size(), 4) + bytes(xml.size(), 4) + bytes(name.size(), 2) + bytes(0, 2);
+    list.append("PK\1\2")
+        .append(2, '\0')
+        .append(facts)
+        .append(10, '\0')
+        .append(bytes(parts.size(), 4))
+        .append(name);
+    parts.append("PK\3\4").append(facts).append(name).append(xml);
+  }
+  return parts + list + "PK\5\6" + bytes(0, 4) + bytes(count, 2) + bytes(count, 2) +
+         bytes(list.size(), 4) + bytes(parts.size(), 4) + bytes(0, 2);
+}
+
+TEST(Fuzz, Workbooks) {
+  const std::string seed = R"(_rels/.rels
+<Relationship Type="officeDocument" Target="w.xml"/>
+_rels/w.xml.rels
+<r><Relationship Id="1" Type="worksheet" Target="/s"/><Relationship Type="styles" Target="y"/><Relationship Type="sharedStrings" Target="t"/></r>
+w.xml
+<x:sheet name="A" r:id="1"/>
+y
+<s><numFmt numFmtId="9" formatCode="[Red]d/m"/><cellXfs><xf/><xf numFmtId="9"/></cellXfs></s>
+t
+<si><r><t>a_x000D_"</t></r><rPh><t>b</t></rPh></si>
+s
+<d><row r="2"><c r="B2" t="s"><v>0</v></c><c s="1"><v>25569.5</v></c></row><row><c t="b"><f/><v>1</v></c></row></d>)";
+  const auto text_of = [](const std::string& parts) {
+    return cli::read_to_end(
+        cli::sheet_text(source_of(zip_of(parts), 4096), {}, [](const std::string&) {}));
+  };
+  EXPECT_EQ(text_of(seed), "\n\t\"a \"\"\"\t" + date_text(43200) + "\nTRUE\t\t\n");
+  fuzz({seed}, text_of);
 }
 
 TEST(Fuzz, RangeFiles) {
