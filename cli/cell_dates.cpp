@@ -27,9 +27,10 @@ int month_named(std::string_view word) {
       "january", "february", "march",     "april",   "may",      "june",
       "july",    "august",   "september", "october", "november", "december"};
   if (word.size() < 3) return 0;
-  const std::string start = folded(word);
-  const auto* month =
-      std::ranges::find_if(months, [&](std::string_view name) { return name.starts_with(start); });
+  const auto* month = std::ranges::find_if(months, [&](std::string_view name) {
+    return std::ranges::equal(word, name.substr(0, word.size()), {},
+                              [](char c) { return c | ' '; });
+  });
   return month == months.end() ? 0 : static_cast<int>(month - months.begin()) + 1;
 }
 
@@ -51,10 +52,26 @@ std::optional<DatePart> take_part(std::string_view& text) {
   }
   if (part.digits > 4 || part.digits == 3 || (digits.empty() && part.number == 0)) return {};
   for (const std::string_view unit : {"年", "月", "日", "년", "월", "일"}) {
+    if (text.empty() || static_cast<signed char>(text[0]) > 0) break;
     if (text.starts_with(unit)) text.remove_prefix(unit.size());
   }
-  part.gap = take_run(text, [](char c) { return std::string_view("/-., ").contains(c); });
+  part.gap = take_run(
+      text, [](char c) { return c == '/' || c == '-' || c == '.' || c == ',' || c == ' '; });
   return part;
+}
+
+/// For "09:05:30", which is common enough to spare it the general parser.
+std::optional<double> plain_time(std::string_view time) {
+  if (time.size() != 8 || time[2] != ':' || time[5] != ':') return std::nullopt;
+  int seconds = 0;
+  for (const std::size_t at : {0, 3, 6}) {
+    unsigned part = 0;
+    const char* end = time.data() + at + 2;
+    if (std::from_chars(end - 2, end, part).ptr != end || part >= (at == 0 ? 24U : 60U))
+      return std::nullopt;
+    seconds = 60 * seconds + static_cast<int>(part);
+  }
+  return seconds;
 }
 
 /// `time` is empty, or like 9:05, 09:05:30+01:00 or 9:05 PM.
@@ -63,6 +80,8 @@ std::optional<double> seconds_at(int year, int month, int day, std::string_view 
   if (month > 12 || day > 31 || !date.ok()) return std::nullopt;
   const auto days = static_cast<double>(chrono::sys_days(date).time_since_epoch().count());
   if (time.empty()) return days * seconds_a_day;
+  if (const std::optional<double> seconds = plain_time(time))
+    return days * seconds_a_day + *seconds;
   int hour = 0;
   const char* rest = std::from_chars(time.data(), time.data() + time.size(), hour).ptr;
   time.remove_prefix(rest - time.data());
@@ -96,7 +115,9 @@ CellValue date_value_of(std::string_view cell) {
   }
   const auto& [first, second, third] = parts;
   if (first.digits == 4) {
-    if (const auto iso = time.empty() ? std::nullopt : parse_date(cell)) return certain_date(iso);
+    if (time.starts_with('T')) time.remove_prefix(1);
+    if (const auto iso = time.contains(':') || time.empty() ? std::nullopt : parse_date(cell))
+      return certain_date(iso);
     if (first.gap != second.gap || third.digits == 0) return {};
     return certain_date(seconds_at(first.number, second.number, third.number, time));
   }

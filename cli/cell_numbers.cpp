@@ -27,6 +27,8 @@ std::size_t add_digits(const char*& at, const char* end, std::uint64_t& digits) 
 std::string in_ascii(std::string_view cell) {
   constexpr std::array<std::pair<std::string_view, char>, 6> others{
       {{"−", '-'}, {"\u00A0", ' '}, {"\u202F", ' '}, {"\u2009", ' '}, {"’", ' '}, {"'", ' '}}};
+  if (std::ranges::all_of(cell, [](signed char c) { return c > 0 && c != '\''; }))
+    return std::string(cell);
   std::string text;
   while (!cell.empty()) {
     const auto* other = std::ranges::find_if(
@@ -42,6 +44,7 @@ std::string in_ascii(std::string_view cell) {
 
 /// Takes a percent or currency sign off either end, and returns its clue.
 unsigned take_unit(std::string_view& text) {
+  if (text.empty() || (is_digit(text.front()) && is_digit(text.back()))) return 0;
   for (std::size_t i = 0; i < unit_signs.size(); ++i) {
     const bool leads = text.starts_with(unit_signs[i]);
     if (!leads && !text.ends_with(unit_signs[i])) continue;
@@ -139,13 +142,17 @@ bool read_plain_number(std::string_view cell, unsigned mark, CellValue& number) 
     for (std::size_t i = 1; i < powers.size(); ++i) powers[i] = 10 * powers[i - 1];
     return powers;
   }();
-  const bool negative = cell.starts_with('-');
-  const char* first = cell.data() + (negative ? 1 : 0);
+  if (cell.empty()) return false;
+  // Signs and lengths vary at random, so they enter by arithmetic and not by branches.
+  const auto minus = static_cast<std::int64_t>(cell[0] == '-');
+  const char* first = cell.data() + minus;
   const char* end = cell.data() + cell.size();
   const char* at = first;
   std::uint64_t digits = 0;
   const std::size_t whole = add_digits(at, end, digits);
-  if (whole == 0 || whole > exact_digits || (*first == '0' && whole > 1)) return false;
+  if (whole == 0 || whole > exact_digits ||
+      (whole - 1) * static_cast<std::size_t>(*first == '0') > 0)
+    return false;
   const unsigned found = at == end ? 0 : *at == '.' ? clue::point : *at == ',' ? clue::comma : 0;
   if (found != 0 && mark != 0 && found != mark) return false;
   const std::size_t decimals = found != 0 ? add_digits(++at, end, digits) : 0;
@@ -156,7 +163,7 @@ bool read_plain_number(std::string_view cell, unsigned mark, CellValue& number) 
     return stop == end && error == std::errc();
   }
   // Both sides are exact, so the quotient is correctly rounded.
-  const auto signed_digits = static_cast<std::int64_t>(digits) * (negative ? -1 : 1);
+  const auto signed_digits = (static_cast<std::int64_t>(digits) ^ -minus) + minus;
   number.value = static_cast<double>(signed_digits) / tens[decimals];
   if (decimals == 3 && whole <= 3 && *first != '0' && mark == 0) {
     number.clues = 0;
@@ -172,7 +179,8 @@ CellValue value_of(std::string_view cell, unsigned mark) {
   const bool has_digit = std::ranges::any_of(cell, is_digit) || cell.contains("\xEF\xBC");
   if (!has_digit || cell.size() > longest || is_whole(cell)) return {};
   value = date_value_of(cell);
-  return value.kind != CellKind::word ? value : number_value_of(cell, mark);
+  const bool starts_as_word = cell[0] >= 'A' && cell[0] <= 'z' && !cell.starts_with("R$");
+  return value.kind != CellKind::word || starts_as_word ? value : number_value_of(cell, mark);
 }
 
 bool looks_numeric(std::string_view cell) {

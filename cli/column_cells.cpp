@@ -101,6 +101,8 @@ ColumnCells::Census ColumnCells::take_census() const {
   for (std::size_t code = 0; code < pool_.size(); ++code) {
     const std::string_view word = pool_[code];
     std::optional<double>& worth = census.worth.emplace_back();
+    constexpr std::size_t longest_marker = 9;
+    if (word.size() > longest_marker && word[0] > '9') continue;
     if (is_missing_number(word)) {
       worth = no_value;
     } else if (!word.contains('.')) {
