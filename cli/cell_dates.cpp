@@ -60,28 +60,12 @@ std::optional<DatePart> take_part(std::string_view& text) {
   return part;
 }
 
-/// For "09:05:30", which is common enough to spare it the general parser.
-std::optional<double> plain_time(std::string_view time) {
-  if (time.size() != 8 || time[2] != ':' || time[5] != ':') return std::nullopt;
-  int seconds = 0;
-  for (const std::size_t at : {0, 3, 6}) {
-    unsigned part = 0;
-    const char* end = time.data() + at + 2;
-    if (std::from_chars(end - 2, end, part).ptr != end || part >= (at == 0 ? 24U : 60U))
-      return std::nullopt;
-    seconds = 60 * seconds + static_cast<int>(part);
-  }
-  return seconds;
-}
-
 /// `time` is empty, or like 9:05, 09:05:30+01:00 or 9:05 PM.
 std::optional<double> seconds_at(int year, int month, int day, std::string_view time) {
   const chrono::year_month_day date = chrono::year(year) / month / day;
   if (month > 12 || day > 31 || !date.ok()) return std::nullopt;
   const auto days = static_cast<double>(chrono::sys_days(date).time_since_epoch().count());
   if (time.empty()) return days * seconds_a_day;
-  if (const std::optional<double> seconds = plain_time(time))
-    return days * seconds_a_day + *seconds;
   int hour = 0;
   const char* rest = std::from_chars(time.data(), time.data() + time.size(), hour).ptr;
   time.remove_prefix(rest - time.data());
@@ -106,6 +90,7 @@ CellValue certain_date(std::optional<double> seconds, unsigned clues = 0) {
 }  // namespace
 
 CellValue date_value_of(std::string_view cell) {
+  if (const std::optional<double> iso = parse_date(cell)) return certain_date(iso);
   std::string_view time = cell;
   std::array<DatePart, 3> parts;
   for (DatePart& part : parts) {
@@ -115,9 +100,6 @@ CellValue date_value_of(std::string_view cell) {
   }
   const auto& [first, second, third] = parts;
   if (first.digits == 4) {
-    if (time.starts_with('T')) time.remove_prefix(1);
-    if (const auto iso = time.contains(':') || time.empty() ? std::nullopt : parse_date(cell))
-      return certain_date(iso);
     if (first.gap != second.gap || third.digits == 0) return {};
     return certain_date(seconds_at(first.number, second.number, third.number, time));
   }

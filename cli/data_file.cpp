@@ -56,6 +56,22 @@ bool has_feature(std::string_view line) {
                     : parse_number(trimmed(start.substr(0, word))).has_value());
 }
 
+/// Whether it is one word and then only index:value, as where a LIBSVM file has a bad label.
+bool has_bad_label(std::string_view line) {
+  bool has_features = false;
+  for (std::size_t space = line.rfind(' '); space != std::string_view::npos;
+       space = line.rfind(' ')) {
+    const std::string_view word = line.substr(space + 1);
+    const std::size_t colon = word.find(':');
+    if (colon == std::string_view::npos || !parse<std::size_t>(word.substr(0, colon))) return false;
+    const std::string_view value = word.substr(colon + 1);
+    if (!parse_number(value)) return false;
+    has_features |= value.size() != 2 || !parse<unsigned>(value);  // 12:30 is a time.
+    line = trimmed(line.substr(0, space));
+  }
+  return has_features;
+}
+
 }  // namespace
 
 ByteSource open_text(const std::string& path, const CommonArguments& common,
@@ -72,7 +88,7 @@ bool is_libsvm(Lines& lines, bool may_be_one_column) {
     if (line == nullptr) break;
     const std::string_view text = trimmed(std::string_view(*line).substr(0, line->find('#')));
     if (text.empty()) continue;
-    if (has_feature(text)) return true;
+    if (has_feature(text) || has_bad_label(text)) return true;
     // A number above a table is its title.
     if (!parse_number(text)) {
       return has_labels && !may_be_one_column &&

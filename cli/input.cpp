@@ -94,31 +94,6 @@ void check_indices(const SampleFile& samples) {
   }
 }
 
-SampleFile read_samples_for(const Model& model, const CommonArguments& arguments, bool need_labels,
-                            const ByteSource& opened) {
-  const bool precomputed = model.kernel().type == KernelType::precomputed;
-  const std::optional<int> trained_from = first_index_of(model);
-  // A precomputed kernel is not padded, so that one of the wrong shape is refused.
-  SampleFile samples = read_samples(arguments.data,
-                                    {arguments.first_index ? arguments.first_index : trained_from,
-                                     precomputed ? 0 : model.features(), !need_labels, precomputed},
-                                    arguments.threads, opened);
-  if (arguments.first_index || precomputed || samples.first_index == 0) return samples;
-
-  if (samples.row_with_zero) {
-    warn(
-        fmt::format("{}, line {}: training had no index 0, so it counts as a new feature. If this "
-                    "file numbers the same features from 0, pass --first-index 0",
-                    samples.name, samples.lines[*samples.row_with_zero]));
-  } else if (!trained_from && samples.highest_index < static_cast<std::int64_t>(model.features())) {
-    note(arguments,
-         fmt::format(
-             "taking the indices in {} to start at 1; if they start at 0, pass --first-index 0",
-             samples.name));
-  }
-  return samples;
-}
-
 std::string read_bytes(const std::string& path, const ByteSource& opened) {
   const ByteSource source = opened ? opened : open_input(path);
   return naming(path, [&] { return read_to_end(source); });

@@ -18,7 +18,6 @@ namespace margent::cli {
 /// Samples from any kind of input. Documents have no `x` until a model or a fit gives them one.
 struct SampleFile : LibsvmData {
   std::string name;
-  std::vector<std::string> feature_names = {};
   /// What a model should remember, to read later input alike.
   std::map<std::string, std::string> notes = {};
 
@@ -54,10 +53,6 @@ SampleFile read_samples(const std::string& path, LibsvmOptions options, std::siz
 
 /// Throws `DataError` for an index or a serial number that cannot be right in training data.
 void check_indices(const SampleFile& samples);
-
-/// Samples with their features numbered as the model's are.
-SampleFile read_samples_for(const Model& model, const CommonArguments& arguments, bool need_labels,
-                            const ByteSource& opened = {});
 
 std::string name_of_input(const std::string& path);
 

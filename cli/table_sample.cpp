@@ -83,7 +83,8 @@ std::size_t count_sample_lines(Lines& lines, bool is_live) {
       throw;
     }
     bytes += text->size();
-    if (++line, is_live && is_first_data(lines, line - 1)) break;
+    ++line;
+    if (is_live && is_first_data(lines, line - 1)) break;
   }
   return line;
 }

@@ -211,6 +211,7 @@ BAD_TABLES = {
     "line 2: a quote opens": 'a,y\n"x,2\n"z",4\n',
     "line 202: the text is not UTF-8": b"a,y\n" + b"x,1\n" * 200 + b"\xe9,2\n",
     "more than 100000 columns": "1," * 100_000 + "y\n",
+    "line 1: the label must be a number": "yes 1:0.5 2:1\n",
     "old .xls": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
     ".ods": zipped({"content.xml": "<a/>"}),
     "unzip": zipped({"table.csv": CLEAN}),
@@ -239,4 +240,4 @@ def test_a_sheet_is_chosen_and_serves_the_stream_and_the_text_commands(run):
     assert "--sheet chooses among 'Sheet', 'Data'" in run(f"train book {TRAIN}", status=1).stderr
     assert "no sheet 'z'" in run(f"train book {TRAIN} --sheet z", status=1).stderr
     assert report(run, "stream book --sheet data --ignore text")["rows"] == 2
-    assert report(run, "topics book --sheet 2 --text text")["terms"] == 4
+    assert report(run, "topics book --sheet 2 --text text")["features"] == 4
