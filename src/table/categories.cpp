@@ -1,7 +1,6 @@
 #include "table/categories.hpp"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "margent/libsvm_file.hpp"
@@ -16,7 +15,7 @@ struct Spelling {
   std::string_view text;
   std::size_t count = 0;
   std::string form;
-  std::string key;
+  std::string key = {};
   double value = HUGE_VAL;  ///< If it is a number.
 };
 

@@ -49,8 +49,9 @@ std::string tidied(std::string_view text, bool fold) {
 }  // namespace
 
 std::string_view trimmed(std::string_view text) {
-  if (text.empty() || (is_visible_ascii(text.front()) && is_visible_ascii(text.back())))
+  if (text.empty() || (is_visible_ascii(text.front()) && is_visible_ascii(text.back()))) {
     return text;
+  }
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();
     for (const std::string_view blank : blanks) {

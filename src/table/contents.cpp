@@ -117,8 +117,9 @@ ValueSummary summarize_values(const CellValues& values, Indices rows) {
 bool is_identifier(const PlacedColumn& source, const CellValues& values, Indices rows,
                    const ValueSummary& summary, bool named_as_one) {
   const auto count = static_cast<double>(rows.size() - summary.missing);
-  if (!summary.whole || count < 3 || summary.highest - summary.lowest + 1 < 0.9 * count)
+  if (!summary.whole || count < 3 || summary.highest - summary.lowest + 1 < 0.9 * count) {
     return false;
+  }
   if (!named_as_one) return numbers_the_rows(source);
   std::vector<double> sorted;
   for (const Index row : rows) {

@@ -6,7 +6,6 @@
 #include "table/layout.hpp"
 
 namespace margent {
-namespace {
 
 /// What is worked out once for each of an encoding's columns.
 struct ColumnLayout {
@@ -15,6 +14,8 @@ struct ColumnLayout {
   std::optional<std::size_t> other = {};
   std::optional<std::size_t> missing = {};
 };
+
+namespace {
 
 ColumnLayout lay_out(const EncodedColumn& column, std::size_t first) {
   const bool is_text = column.type == ColumnType::text;

@@ -179,7 +179,7 @@ Preparation preparation_of(const Table& table, const TablePlan& plan,
 TuningOptions tuning_options_for(const TablePlan& plan) {
   if (!plan.task) throw OptionError("tuning needs a target");
   TuningOptions options;
-  options.linear.emplace().loss = Loss::logistic;
+  options.linear.emplace();
   if (plan.task == TableTask::regression) {
     options.svm.type = SvmType::epsilon_svr;
     options.svm.tol *= target_unit(plan.y);

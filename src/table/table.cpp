@@ -84,9 +84,8 @@ std::optional<std::size_t> Headings::find(std::string_view name) const {
 std::size_t Headings::place_of(std::string_view name) const {
   if (const std::optional<std::size_t> place = find(name)) return *place;
   std::size_t number = 0;
-  const char* end = name.data() + name.size();
-  if (std::from_chars(name.data(), end, number).ptr != end || number == 0 ||
-      number > table_.columns.size()) {
+  const auto read = std::from_chars(name.data(), name.data() + name.size(), number);
+  if (read.ptr != name.data() + name.size() || number == 0 || number > table_.columns.size()) {
     refuse_absent(name);
   }
   return number - 1;

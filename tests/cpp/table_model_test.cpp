@@ -10,7 +10,7 @@ namespace {
 
 constexpr double one_day = 86400;
 
-Table small_table() {
+Table pupils() {
   return {
       {Column::numbers("id", {1, 2, 3, 4, 5, 6}), Column::numbers("mark", {4, NAN, 1, 9, NAN, 2}),
        Column::text("passed", {"yes", "no", "no", "yes", "yes", "no"}),
@@ -19,8 +19,8 @@ Table small_table() {
                     {"2010-01-01", "2010-01-03", "2010-01-02", "2010-01-11", "", "2010-01-02"})}};
 }
 
-Model small_model() {
-  const Table table = small_table();
+Model pupils_model() {
+  const Table table = pupils();
   const TablePlan plan = plan_table(table, {.target = "passed"});
   auto [model, x] = prepare_table(table, plan);
   model.linear = fit_linear({x.view(), plan.y});
@@ -51,7 +51,7 @@ std::vector<double> dense_values(const Matrix& x) {
 }
 
 TEST(Encoding, GivesTheFeaturesWorkedOutByHand) {
-  const Encoding encoding = small_model().encoding;
+  const Encoding encoding = pupils_model().encoding;
   EXPECT_EQ(encoding.feature_names(),
             (std::vector<std::string>{"mark", "mark=(missing)", "town=Bodø", "town=Oslo",
                                       "town=(missing)", "born"}));
@@ -66,8 +66,8 @@ TEST(Encoding, GivesTheFeaturesWorkedOutByHand) {
 }
 
 TEST(Encoding, GoesByPositionWithoutNames) {
-  const Model model = small_model();
-  Table table = small_table();
+  const Model model = pupils_model();
+  Table table = pupils();
   const std::vector<double> expected = model.predict_table(table);
   for (Column& column : table.columns) column.name.clear();
   EXPECT_EQ(model.encoding.locate_target(table), 2U);
@@ -85,14 +85,14 @@ TEST(Encoding, NamesWhatItCannotRead) {
   const auto refusal = [](const Model& model, const Table& table) {
     return error_from<ColumnError>([&] { return model.predict_table(table); });
   };
-  Table table = small_table();
+  Table table = pupils();
   table.columns[1] = Column::text("mark", {"1", "2", "1,5", "4", "5", "6"});
-  EXPECT_EQ(refusal(small_model(), table), "row 2: column 'mark' must hold numbers, got '1,5'");
+  EXPECT_EQ(refusal(pupils_model(), table), "row 2: column 'mark' must hold numbers, got '1,5'");
   table.columns[1].name = "marks";
-  EXPECT_TRUE(contains(refusal(small_model(), table), "no column 'mark'; it has 'id', 'marks'"));
-  table = small_table();
+  EXPECT_TRUE(contains(refusal(pupils_model(), table), "no column 'mark'; it has 'id', 'marks'"));
+  table = pupils();
   table.columns[4] = Column::numbers("born", {NAN, 40179, 1, 1, 1, 1});
-  EXPECT_EQ(refusal(small_model(), table), "row 1: column 'born' must hold dates, got '40179'");
+  EXPECT_EQ(refusal(pupils_model(), table), "row 1: column 'born' must hold dates, got '40179'");
 
   const Sample sample = blobs(20, 2);
   const Model plain{.feature_names = {"x", "X"}, .linear = fit_linear(sample.data())};
@@ -167,7 +167,7 @@ TEST(TableModel, TuningFindsTheRuleInTheTablesUnits) {
 }
 
 TEST(TableModel, TheRuleGivesTheDecisionValues) {
-  const Model model = small_model();
+  const Model model = pupils_model();
   const TableRule rule = rules_of(model)[0];
   const RuleTerm& mark = rule.terms[0];
   const RuleTerm& town = rule.terms[1];
@@ -186,7 +186,8 @@ TEST(TableModel, TheRuleGivesTheDecisionValues) {
 }
 
 TEST(TableModel, ReadsTrueAnswersAsItsLabels) {
-  const Targets targets = targets_for(small_model(), Column::text("", {" YES", "no", "", "maybe"}));
+  const Targets targets =
+      targets_for(pupils_model(), Column::text("", {" YES", "no", "", "maybe"}));
   EXPECT_EQ(targets.y[0], 1);
   EXPECT_EQ(targets.y[1], 0);
   EXPECT_TRUE(std::isnan(targets.y[2]) && std::isnan(targets.y[3]));
@@ -194,16 +195,16 @@ TEST(TableModel, ReadsTrueAnswersAsItsLabels) {
 }
 
 TEST(TableFile, KeepsTheEncoding) {
-  const std::string bytes = to_bytes(small_model());
+  const std::string bytes = to_bytes(pupils_model());
   EXPECT_EQ(to_bytes(model_from_bytes(bytes)), bytes);
-  // It was trained on `small_table`, which a plane separates.
+  // It was trained on `pupils`, which a plane separates.
   const Model released = load_model(MODELS "/table.format1.model");
-  EXPECT_EQ(released.predict_table(small_table()), (std::vector<double>{1, 0, 0, 1, 1, 0}));
+  EXPECT_EQ(released.predict_table(pupils()), (std::vector<double>{1, 0, 0, 1, 1, 0}));
   EXPECT_EQ(released.encoding.parts().columns[0].fill, 3);
 }
 
 TEST(TableFile, NamesWhatIsWrongUnderAGoodChecksum) {
-  const std::string bytes = to_bytes(small_model());
+  const std::string bytes = to_bytes(pupils_model());
   const auto refusal = [&](std::string_view good, std::string_view bad) {
     std::string changed = bytes;
     changed.replace(changed.find(good), good.size(), bad);
@@ -218,8 +219,8 @@ TEST(TableFile, NamesWhatIsWrongUnderAGoodChecksum) {
 }
 
 TEST(TableFile, AnyChangedByteIsRefusedOrHarmless) {
-  const std::string bytes = to_bytes(small_model());
-  const Table table = small_table();
+  const std::string bytes = to_bytes(pupils_model());
+  const Table table = pupils();
   std::size_t refused = 0;
   for (std::size_t at = bytes.find(R"("steps")"); at + 8 < bytes.size(); ++at) {
     std::string changed = bytes;
@@ -237,7 +238,7 @@ TEST(TableFile, AnyChangedByteIsRefusedOrHarmless) {
 }
 
 TEST(TableFile, IsRefusedWhereOnlyNumbersCanBeGiven) {
-  Model model = small_model();
+  Model model = pupils_model();
   margent_model handle{};
   margent_error error{};
   const auto load = [&] {

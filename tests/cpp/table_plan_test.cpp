@@ -25,7 +25,7 @@ Column counting(std::string name, std::size_t rows, std::size_t first, std::size
                    [&](std::size_t i) { return std::to_string(first + step * i); });
 }
 
-ColumnPlan plan_of_feature(const Column& column, TableOptions options = {}) {
+ColumnPlan plan_of_feature(const Column& column, const TableOptions& options = {}) {
   return plan_table({{column, cycle_of("other", column.rows(), {"0.5", "2"})}}, options).columns[0];
 }
 
