@@ -49,10 +49,17 @@ std::vector<Spelling> sorted_spellings(const SpellingCounts& counts, std::size_t
   return spellings;
 }
 
-/// Whether case tells short codes apart: it is all that does, or they are most of an alphabet in
-/// both cases. A few, such as "F" and "f" beside "M", are just carelessly typed.
+/// Whether case tells short codes apart: it is all that does, and often, or they are most of an
+/// alphabet in both cases. A few, such as "F" and "f" beside "M", are just carelessly typed.
 bool case_has_meaning(std::span<const Spelling> spellings) {
   constexpr std::size_t fewest_letters = 13;
+  if (spellings.empty()) return false;
+  if (spellings.front().key == spellings.back().key) {
+    std::size_t cells = 0;
+    for (const Spelling& spelling : spellings) cells += spelling.count;
+    const std::size_t others = cells - std::ranges::max(spellings, {}, &Spelling::count).count;
+    return 10 * others > cells;
+  }
   std::set<std::string_view> letters;
   for (std::size_t i = 1; i < spellings.size(); ++i) {
     const Spelling& one = spellings[i];
@@ -61,8 +68,7 @@ bool case_has_meaning(std::span<const Spelling> spellings) {
       letters.insert(one.key);
     }
   }
-  return letters.size() >= fewest_letters ||
-         (!spellings.empty() && spellings.front().key == spellings.back().key);
+  return letters.size() >= fewest_letters;
 }
 
 void name_categories(std::span<const Spelling> rest, bool exact_case, Categories& categories) {

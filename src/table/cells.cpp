@@ -109,6 +109,7 @@ std::string form_key(std::string_view name) {
 }
 
 std::string case_key(std::string_view form) {
+  if (form.size() > 1 && form.ends_with('.')) form.remove_suffix(1);
   const std::optional<bool> flag = parse_flag(form);
   return flag ? shortest_text(*flag ? 1 : 0) : folded(form);
 }

@@ -10,7 +10,8 @@ class Headings {
  public:
   explicit Headings(const Table& table);
 
-  /// Nothing if no column has the name. Throws `ColumnError` if several have.
+  /// Failing a closer match, "Bill Length" finds "bill_length". Nothing if no column has the name.
+  /// Throws `ColumnError` if several have.
   [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
   /// As `Table::place_of`.
   [[nodiscard]] std::size_t place_of(std::string_view name) const;
@@ -21,6 +22,7 @@ class Headings {
  private:
   const Table& table_;
   NameIndex index_;
+  mutable std::optional<NameIndex> joined_;  ///< Made when first needed.
 };
 
 }  // namespace margent

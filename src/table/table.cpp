@@ -10,6 +10,23 @@
 #include "table/words.hpp"
 
 namespace margent {
+namespace {
+
+/// Without spaces and underscores, but for those that part two numbers.
+std::string joined_words(std::string_view name) {
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  std::string joined;
+  bool after_gap = false;
+  for (const char c : folded(name)) {
+    const bool is_gap = c == ' ' || c == '_';
+    if (after_gap && is_digit(c) && !joined.empty() && is_digit(joined.back())) joined += ' ';
+    if (!is_gap) joined += c;
+    after_gap = is_gap;
+  }
+  return joined;
+}
+
+}  // namespace
 
 std::string_view name_of(ColumnType type) {
   constexpr std::array<std::string_view, 3> names{"number", "date", "text"};
@@ -70,6 +87,15 @@ Headings::Headings(const Table& table) : table_(table) {
 
 std::optional<std::size_t> Headings::find(std::string_view name) const {
   if (const std::optional<std::size_t> place = index_.find(name)) return place;
+  if (!joined_) {
+    NameIndex joined;
+    for (std::size_t place = 0; place < table_.columns.size(); ++place) {
+      const std::string words = joined_words(table_.columns[place].name);
+      if (!words.empty()) joined.add(words, place);
+    }
+    joined_ = std::move(joined);
+  }
+  if (const std::optional<std::size_t> place = joined_->find(joined_words(name))) return place;
   const std::string key = case_key(form_key(name));
   std::vector<std::size_t> alike;
   for (std::size_t place = 0; place < table_.columns.size() && !key.empty(); ++place) {

@@ -14,7 +14,8 @@ std::string quoted_cell(std::string_view cell);
 
 /// The same for spellings that differ in spaces, in Unicode's forms, or in how a value is written.
 std::string form_key(std::string_view name);
-/// From a `form_key`: the same whatever the letter case, and for true and 1, and false and 0.
+/// From a `form_key`: the same whatever the letter case, with or without a closing full stop, and
+/// for true and 1, and false and 0.
 std::string case_key(std::string_view form);
 
 }  // namespace margent

@@ -66,6 +66,13 @@ TEST(Cells, NamesMatchHoweverTheyAreSpelled) {
   }
 }
 
+TEST(Cells, ColumnsAreFoundHoweverTheirWordsAreJoined) {
+  const Table table{{{"x_12"}, {"bill_length_mm"}, {"SibSp"}}};
+  EXPECT_EQ(table.place_of("Bill Length mm"), 1U);
+  EXPECT_EQ(table.place_of("sib sp"), 2U);
+  EXPECT_THROW(static_cast<void>(table.place_of("x_1_2")), ColumnError);
+}
+
 TEST(TablePlan, TellsClassesFromQuantities) {
   for (const Texts& classes : {Texts{"no", "yes"}, Texts{"3", "70"}, Texts{"0", "1", "2"},
                                Texts{"1", "2", "3", "4"}, Texts{"0.5", "1.5"}}) {
@@ -96,6 +103,9 @@ TEST(TablePlan, NamesClassesAndLeavesOutRowsWithoutOne) {
 
 TEST(TablePlan, KeepsLetterCaseWhereItHasMeaning) {
   EXPECT_EQ(plan_of_target({"F", "M", "F", "f", "M", "m"}).class_names, (Texts{"F", "M"}));
+  EXPECT_EQ(plan_of_target({"fail", "pass", "fail", "fail."}).class_names, (Texts{"fail", "pass"}));
+  const Column school = column_by("school", 40, [](std::size_t i) { return i == 3 ? "gp" : "GP"; });
+  EXPECT_EQ(plan_of_feature(school).role, ColumnRole::constant);
   EXPECT_EQ(plan_of_target({"AA", "Aa", "aa"}).class_names.size(), 3U);
   EXPECT_EQ(plan_of_target({"Co", "CO", "Fe"}, {.exact_case = true}).class_names.size(), 3U);
   const Column letters = column_by("letter", 104, [](std::size_t i) {
