@@ -97,11 +97,12 @@ def test_every_form_of_the_table_gives_the_same_values(run):
 def test_it_predicts_as_the_command_does_and_after_saving(run, flags):
     model = trained(run, f"--target {flags}", command="train")
     printed = run("predict model -", input=csv_of(NEW)).stdout
-    expected = pd.read_csv(io.BytesIO(printed))["prediction"]
+    expected = pd.read_csv(io.BytesIO(printed), dtype=str)["prediction"].tolist()
     model.save("again")
     assert run("predict again -", input=csv_of(NEW)).stdout == printed
     for copy in (model, pickle.loads(pickle.dumps(model)), m.load("again")):
-        assert list(copy.predict(NEW)) == pytest.approx(list(expected), rel=1e-12)
+        predicted = copy.predict(NEW)
+        assert_array_equal(predicted, np.array(expected).astype(predicted.dtype))
 
 
 def test_centres_and_components_take_frames(run):
