@@ -27,8 +27,9 @@ std::size_t add_digits(const char*& at, const char* end, std::uint64_t& digits) 
 std::string in_ascii(std::string_view cell) {
   constexpr std::array<std::pair<std::string_view, char>, 6> others{
       {{"−", '-'}, {"\u00A0", ' '}, {"\u202F", ' '}, {"\u2009", ' '}, {"’", ' '}, {"'", ' '}}};
-  if (std::ranges::all_of(cell, [](signed char c) { return c > 0 && c != '\''; }))
+  if (std::ranges::all_of(cell, [](signed char c) { return c > 0 && c != '\''; })) {
     return std::string(cell);
+  }
   std::string text;
   while (!cell.empty()) {
     const auto* other = std::ranges::find_if(
@@ -151,15 +152,16 @@ bool read_plain_number(std::string_view cell, unsigned mark, CellValue& number) 
   std::uint64_t digits = 0;
   const std::size_t whole = add_digits(at, end, digits);
   if (whole == 0 || whole > exact_digits ||
-      (whole - 1) * static_cast<std::size_t>(*first == '0') > 0)
+      (whole - 1) * static_cast<std::size_t>(*first == '0') > 0) {
     return false;
+  }
   const unsigned found = at == end ? 0 : *at == '.' ? clue::point : *at == ',' ? clue::comma : 0;
   if (found != 0 && mark != 0 && found != mark) return false;
   const std::size_t decimals = found != 0 ? add_digits(++at, end, digits) : 0;
   number.clues = found;
   number.kind = CellKind::number;
   if (at != end || whole + decimals > exact_digits) {
-    const auto [stop, error] = std::from_chars(cell.data(), end, number.value);
+    const auto [stop, error] = std::from_chars(first - minus, end, number.value);
     return stop == end && error == std::errc();
   }
   // Both sides are exact, so the quotient is correctly rounded.

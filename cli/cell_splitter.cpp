@@ -90,8 +90,9 @@ std::size_t CellSplitter::take_with_stray_quotes(std::string_view line, std::siz
   const std::size_t stop = std::min(line.size(), stray + farthest);
   bool is_paired = true;
   std::size_t end = stray + 1;
-  for (; end < stop && (line[end] != delimiter_ || !is_paired); ++end)
+  for (; end < stop && (line[end] != delimiter_ || !is_paired); ++end) {
     is_paired ^= line[end] == '"';
+  }
   end = std::min(line.find(delimiter_, is_paired ? end : stray), line.size());
   const std::string_view cell = bare(line.substr(begin - 1, end - begin + 1));
   cells_.push_back(cell.ends_with('"') ? bare(cell.substr(1, cell.size() - 2)) : cell);

@@ -140,9 +140,10 @@ void ColumnCells::settle(CellKind kind, const Habits& habits, const std::string&
   unsigned habit = habit_among(is_date ? clue::orders : clue::marks, habits);
   if (habit == 0 && !is_date && habits.commas_are_usual == (own == clue::comma)) habit = own;
   if (!std::has_single_bit(habit)) {
-    if (must)
+    if (must) {
       throw DataError(start, fmt::format("in {}, {}", label,
                                          doubt_about(kind, doubtful_text(kind, values_[start]))));
+    }
     habit = is_date ? clue::day_first : own;
   } else if (must) {
     assumed_ |= habit;
@@ -162,8 +163,9 @@ void ColumnCells::check_units(const std::string& label, const Census& census) co
                                 unit_signs.at(std::bit_width(units) - 1)));
   }
   for (std::size_t row = 0; census.percents > 0 && row < values_.size(); ++row) {
-    if ((row < kinds_.size() && kinds_[row] != CellKind::number) || !(std::abs(values_[row]) > 1))
+    if ((row < kinds_.size() && kinds_[row] != CellKind::number) || !(std::abs(values_[row]) > 1)) {
       continue;
+    }
     throw DataError(row, fmt::format("{} has percentages, and here {} with no sign; add the sign",
                                      label, number_text(values_[row])));
   }

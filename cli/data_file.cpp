@@ -83,8 +83,9 @@ bool is_libsvm(Lines& lines, bool may_be_one_column) {
   bool has_labels = false;
   for (std::size_t ahead = 0; ahead < most_lines_to_see; ++ahead) {
     const std::string* line = lines.peek(ahead);
-    if (line == nullptr && !has_labels)
+    if (line == nullptr && !has_labels) {
       throw DataError("the input is empty: it ends without a sample");
+    }
     if (line == nullptr) break;
     const std::string_view text = trimmed(std::string_view(*line).substr(0, line->find('#')));
     if (text.empty()) continue;

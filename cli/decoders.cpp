@@ -146,8 +146,9 @@ class Decoder {
       // The text before a wrong character has been given, so that the error gets the right line.
       if (is_damaged_) throw DataError(damage());
       if (!codec_ && format_.open != nullptr && !skip_padding()) break;
-      if (!codec_)
+      if (!codec_) {
         codec_ = format_.open != nullptr ? format_.open() : std::make_unique<Iconv>(format_.name);
+      }
       const Status status = codec_->step(pending_, room);
       is_damaged_ = status == Status::damaged;
       if (is_damaged_ && format_.open != nullptr) throw DataError(damage());
@@ -261,17 +262,19 @@ ByteSource as_utf8(ByteSource source, const std::optional<std::string>& encoding
                               {"\0\0\xFE\xFF"sv, "UTF-32"},
                               {"\xFF\xFE", "UTF-16"},
                               {"\xFE\xFF", "UTF-16"}};
-  if (encoding && !peek_start(source).starts_with("\xEF\xBB\xBF"))
+  if (encoding && !peek_start(source).starts_with("\xEF\xBB\xBF")) {
     formats.push_back({"", *encoding});
+  }
   return decoded_as(std::move(source), formats);
 }
 
 void check_is_text(std::string_view text) {
   if (std::ranges::all_of(text, [](signed char c) { return c > 0; })) return;
-  if (text.contains('\0'))
+  if (text.contains('\0')) {
     throw DataError(
         "this is binary data, and not text; for UTF-16 with no byte-order mark, pass --encoding "
         "UTF-16LE");
+  }
   thread_local Iconv checker("UTF-8");
   std::array<char, 4096> discarded;
   for (Bytes unread(const_cast<char*>(text.data()), text.size()); !unread.empty();) {

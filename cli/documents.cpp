@@ -20,8 +20,9 @@ void read_folder(const CommonArguments& common, const TableArguments& table, Sam
   samples.files = files_in(common.data);
   for (const std::string& file : samples.files) {
     std::string& document = samples.documents.emplace_back();
-    for (const std::string& line : read_text_lines(file, open_text(file, common, table)))
+    for (const std::string& line : read_text_lines(file, open_text(file, common, table))) {
       document.append(line).push_back('\n');
+    }
   }
 }
 

@@ -28,8 +28,9 @@ double Labels::of(const std::string& cell, std::optional<double> number) {
     return *number;
   }
   const std::string name = number ? number_text(*number) : cell;
-  if (const auto known = by_name_.find(label_key(name)); known != by_name_.end())
+  if (const auto known = by_name_.find(label_key(name)); known != by_name_.end()) {
     return known->second;
+  }
   const std::optional<double> flag = parse_flag(name);
   const double label = flag && is_free(*flag) ? *flag : highest_ + 1;
   names_.emplace(label, name);

@@ -87,6 +87,7 @@ class TableInput final : public StreamInput {
 
   void choose_columns(const TableArguments& table) {
     std::vector<std::size_t> taken;
+    taken.reserve(table.ignore.size() + 2);
     for (const std::string& name : table.ignore) taken.push_back(columns_.find("--ignore", name));
     if (table.time) time_ = taken.emplace_back(columns_.find("--time", *table.time));
     if (table.target) {

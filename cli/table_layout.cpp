@@ -239,8 +239,9 @@ bool TableLayout::is_row(CellViews cells) const {
   if (cells[0].empty() && std::ranges::all_of(cells, is_empty_cell)) return false;
   if (cells[0].starts_with('#')) {
     const bool fits = cells.size() == columns || cells.size() == header.size();
-    if (cells.size() == 1 ? !fits || is_comment(cells[0]) : !fits && is_comment(cells[0]))
+    if (cells.size() == 1 ? !fits || is_comment(cells[0]) : !fits && is_comment(cells[0])) {
       return false;
+    }
   }
   return !std::ranges::equal(cells, header);
 }

@@ -19,8 +19,9 @@ constexpr std::size_t blocks_in_a_chunk = 32;
 std::vector<std::string> names_to_expect(const TableArguments& arguments, const Model* model) {
   std::vector<std::string> names;
   if (model != nullptr && model->encoding) {
-    for (const EncodedColumn& column : model->encoding.parts().columns)
+    for (const EncodedColumn& column : model->encoding.parts().columns) {
       names.push_back(column.name);
+    }
   } else if (model != nullptr) {
     names = model->feature_names;
   }
@@ -248,8 +249,9 @@ TableFile TableReader::read_all() {
   TableFile file;
   state_->read(SIZE_MAX, file);
   for (std::size_t place = 0; place < file.table.columns.size(); ++place) {
-    if (state_->readings[place] == Reading::skip)
+    if (state_->readings[place] == Reading::skip) {
       file.table.columns[place].values.assign(file.lines.size(), NAN);
+    }
   }
   if (!ends_with_sums(file.table)) return file;
   state_->tell(file.lines.back(), "this row is the sum of the others, and is left out");

@@ -66,8 +66,9 @@ bool ZipArchive::open(const std::string& part) {
 std::size_t ZipArchive::read(char* buffer, std::size_t size) {
   const int count = unzReadCurrentFile(file_.get(), buffer, size);
   if (count < 0) refuse_damaged("a part cannot be unpacked");
-  if (count == 0 && unzCloseCurrentFile(file_.get()) != UNZ_OK)
+  if (count == 0 && unzCloseCurrentFile(file_.get()) != UNZ_OK) {
     refuse_damaged("a checksum is wrong");
+  }
   charge(count);
   return count;
 }
@@ -110,8 +111,9 @@ XmlPart::XmlPart(ZipArchive& archive, XmlHandlers handlers)
   XML_SetStartElementHandler(parser_.get(),
                              [](void* self, const char* name, const char** attributes) {
                                guarded(self, [&](XmlPart& part) {
-                                 if (++part.depth_ > deepest_nesting)
+                                 if (++part.depth_ > deepest_nesting) {
                                    refuse_damaged("its XML nests too deeply");
+                                 }
                                  part.handlers_.on_start({without_prefix(name), attributes});
                                });
                              });

@@ -211,7 +211,6 @@ BAD_TABLES = {
     "line 2: a quote opens": 'a,y\n"x,2\n"z",4\n',
     "line 202: the text is not UTF-8": b"a,y\n" + b"x,1\n" * 200 + b"\xe9,2\n",
     "more than 100000 columns": "1," * 100_000 + "y\n",
-    "line 1: the label must be a number": "yes 1:0.5 2:1\n",
     "old .xls": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
     ".ods": zipped({"content.xml": "<a/>"}),
     "unzip": zipped({"table.csv": CLEAN}),
@@ -227,6 +226,11 @@ def test_a_doubtful_or_bad_table_is_refused_with_the_cause(run, cause):
     data = as_bytes(BAD_TABLES[cause])
     command = "topics - --plain" if "unpacks" in cause else f"train - {TRAIN}"
     assert cause in run(command, input=data, status=1).stderr
+
+
+def test_features_show_a_libsvm_file_whose_label_is_bad(run):
+    error = run("train - -o model", input=b"yes 1:0.5 2:1\n", status=1).stderr
+    assert "line 1: the label must be a number" in error
 
 
 def test_a_sheet_is_chosen_and_serves_the_stream_and_the_text_commands(run):
