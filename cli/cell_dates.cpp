@@ -27,9 +27,10 @@ int month_named(std::string_view word) {
       "january", "february", "march",     "april",   "may",      "june",
       "july",    "august",   "september", "october", "november", "december"};
   if (word.size() < 3) return 0;
-  const std::string start = folded(word);
-  const auto* month =
-      std::ranges::find_if(months, [&](std::string_view name) { return name.starts_with(start); });
+  const auto* month = std::ranges::find_if(months, [&](std::string_view name) {
+    return std::ranges::equal(word, name.substr(0, word.size()), {},
+                              [](char c) { return c | ' '; });
+  });
   return month == months.end() ? 0 : static_cast<int>(month - months.begin()) + 1;
 }
 
@@ -51,9 +52,11 @@ std::optional<DatePart> take_part(std::string_view& text) {
   }
   if (part.digits > 4 || part.digits == 3 || (digits.empty() && part.number == 0)) return {};
   for (const std::string_view unit : {"年", "月", "日", "년", "월", "일"}) {
+    if (text.empty() || static_cast<signed char>(text[0]) > 0) break;
     if (text.starts_with(unit)) text.remove_prefix(unit.size());
   }
-  part.gap = take_run(text, [](char c) { return std::string_view("/-., ").contains(c); });
+  part.gap = take_run(
+      text, [](char c) { return c == '/' || c == '-' || c == '.' || c == ',' || c == ' '; });
   return part;
 }
 
@@ -87,6 +90,7 @@ CellValue certain_date(std::optional<double> seconds, unsigned clues = 0) {
 }  // namespace
 
 CellValue date_value_of(std::string_view cell) {
+  if (const std::optional<double> iso = parse_date(cell)) return certain_date(iso);
   std::string_view time = cell;
   std::array<DatePart, 3> parts;
   for (DatePart& part : parts) {
@@ -96,7 +100,6 @@ CellValue date_value_of(std::string_view cell) {
   }
   const auto& [first, second, third] = parts;
   if (first.digits == 4) {
-    if (const auto iso = time.empty() ? std::nullopt : parse_date(cell)) return certain_date(iso);
     if (first.gap != second.gap || third.digits == 0) return {};
     return certain_date(seconds_at(first.number, second.number, third.number, time));
   }

@@ -23,6 +23,26 @@ std::string doubtful_text(CellKind kind, double value) {
   return text;
 }
 
+/// Throws if the words are many quantities in one unit, which as categories would teach nothing.
+void refuse_units_in_cells(const TextPool& words, const std::string& label) {
+  constexpr std::size_t fewest = 8;
+  constexpr std::size_t longest_unit = 8;
+  std::string_view example;
+  std::string_view unit;
+  for (std::size_t code = 0; code < words.size(); ++code) {
+    const std::string_view word = words[code];
+    if (is_missing_number(word)) continue;
+    const std::size_t end = std::min(word.find_first_not_of("-0123456789., "), word.size());
+    if (example.empty()) std::tie(example, unit) = std::pair(word, word.substr(end));
+    if (word.substr(end) != unit || !looks_numeric(trimmed(word.substr(0, end)))) return;
+  }
+  if (words.size() < fewest || unit.empty() || unit.size() > longest_unit || unit[0] == '_') return;
+  throw DataError(
+      fmt::format("{} has a unit in its cells, as in {}; move that to the header, or pass "
+                  "--category or --ignore",
+                  label, in_quotes(example)));
+}
+
 }  // namespace
 
 struct ColumnCells::Census {
@@ -81,6 +101,8 @@ ColumnCells::Census ColumnCells::take_census() const {
   for (std::size_t code = 0; code < pool_.size(); ++code) {
     const std::string_view word = pool_[code];
     std::optional<double>& worth = census.worth.emplace_back();
+    constexpr std::size_t longest_marker = 9;
+    if (word.size() > longest_marker && word[0] > '9') continue;
     if (is_missing_number(word)) {
       worth = no_value;
     } else if (!word.contains('.')) {
@@ -118,9 +140,10 @@ void ColumnCells::settle(CellKind kind, const Habits& habits, const std::string&
   unsigned habit = habit_among(is_date ? clue::orders : clue::marks, habits);
   if (habit == 0 && !is_date && habits.commas_are_usual == (own == clue::comma)) habit = own;
   if (!std::has_single_bit(habit)) {
-    if (must)
+    if (must) {
       throw DataError(start, fmt::format("in {}, {}", label,
                                          doubt_about(kind, doubtful_text(kind, values_[start]))));
+    }
     habit = is_date ? clue::day_first : own;
   } else if (must) {
     assumed_ |= habit;
@@ -140,8 +163,9 @@ void ColumnCells::check_units(const std::string& label, const Census& census) co
                                 unit_signs.at(std::bit_width(units) - 1)));
   }
   for (std::size_t row = 0; census.percents > 0 && row < values_.size(); ++row) {
-    if ((row < kinds_.size() && kinds_[row] != CellKind::number) || !(std::abs(values_[row]) > 1))
+    if ((row < kinds_.size() && kinds_[row] != CellKind::number) || !(std::abs(values_[row]) > 1)) {
       continue;
+    }
     throw DataError(row, fmt::format("{} has percentages, and here {} with no sign; add the sign",
                                      label, number_text(values_[row])));
   }
@@ -186,6 +210,7 @@ Column ColumnCells::finish(const std::string& label, const Habits& habits) {
     settle(kind, habits, label, is_mostly_values);
   }
   if (is_mostly_values) check_units(label, census);
+  if (census.words > 0) refuse_units_in_cells(pool_, label);
 
   Column column;
   const bool has_one_kind = (census.numbers > 0) != (census.dates > 0);

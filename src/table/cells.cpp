@@ -49,8 +49,9 @@ std::string tidied(std::string_view text, bool fold) {
 }  // namespace
 
 std::string_view trimmed(std::string_view text) {
-  if (text.empty() || (is_visible_ascii(text.front()) && is_visible_ascii(text.back())))
+  if (text.empty() || (is_visible_ascii(text.front()) && is_visible_ascii(text.back()))) {
     return text;
+  }
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();
     for (const std::string_view blank : blanks) {
@@ -108,6 +109,7 @@ std::string form_key(std::string_view name) {
 }
 
 std::string case_key(std::string_view form) {
+  if (form.size() > 1 && form.ends_with('.')) form.remove_suffix(1);
   const std::optional<bool> flag = parse_flag(form);
   return flag ? shortest_text(*flag ? 1 : 0) : folded(form);
 }
