@@ -171,7 +171,7 @@ Report announce_plan(const TrainArguments& arguments, const TrainingSet& set) {
   if ((common.quiet || common.json) && left_out > 0) {
     warn(fmt::format("{}: rows with no target ({}) are left out", set.samples.name, left_out));
   }
-  return describe_plan(set);
+  return common.json ? describe_plan(set) : Report();
 }
 
 }  // namespace

@@ -38,7 +38,7 @@ void read_class_weights(const std::vector<std::string>& words, std::span<const s
     } else if (!label && weight && !names.empty()) {
       throw DataError(
           fmt::format("a weight is given for {}, which is not among the labels", in_quotes(name)));
-    } else if (!label || !weight || !options.class_weights.emplace(*label, *weight).second) {
+    } else if (!label || !weight || !options.class_weights.emplace(label.value(), *weight).second) {
       throw OptionError(fmt::format(
           "--class-weight must be 'balanced', or LABEL=WEIGHT with each label once, got '{}'",
           word));

@@ -6,17 +6,17 @@
 namespace margent::test {
 namespace {
 
-using Texts = std::vector<std::string>;
+using CellTexts = std::vector<std::string>;
 
 /// Row i has `cell(i)`.
 template <class Cell>
 Column column_by(std::string name, std::size_t rows, Cell cell) {
-  Texts cells;
+  CellTexts cells;
   for (std::size_t row = 0; row < rows; ++row) cells.emplace_back(cell(row));
   return Column::text(std::move(name), cells);
 }
 
-Column cycle_of(std::string name, std::size_t rows, const Texts& cells) {
+Column cycle_of(std::string name, std::size_t rows, const CellTexts& cells) {
   return column_by(std::move(name), rows, [&](std::size_t i) { return cells[i % cells.size()]; });
 }
 
@@ -29,7 +29,7 @@ ColumnPlan plan_of_feature(const Column& column, const TableOptions& options = {
   return plan_table({{column, cycle_of("other", column.rows(), {"0.5", "2"})}}, options).columns[0];
 }
 
-TablePlan plan_of_target(const Texts& cells, TableOptions options = {}) {
+TablePlan plan_of_target(const CellTexts& cells, TableOptions options = {}) {
   options.target = "y";
   return plan_table({{cycle_of("y", 60, cells), cycle_of("x", 60, {"0.5", "2", "3"})}}, options);
 }
@@ -51,8 +51,8 @@ TEST(Cells, DatesAreSecondsSince1970) {
 }
 
 TEST(Cells, NamesMatchHoweverTheyAreSpelled) {
-  const Texts names{"Café au lait", "ΟΔΟΣ", "Straße", "1",
-                    "2024-01-05",   "Co",   "CO",     "12345678901234567"};
+  const CellTexts names{"Café au lait", "ΟΔΟΣ", "Straße", "1",
+                        "2024-01-05",   "Co",   "CO",     "12345678901234567"};
   NameIndex index;
   for (std::size_t i = 0; i < names.size(); ++i) index.add(names[i], i);
   EXPECT_EQ(index.find("\u3000CAFE\u0301  au\u00A0lait "), 0U);
@@ -74,12 +74,13 @@ TEST(Cells, ColumnsAreFoundHoweverTheirWordsAreJoined) {
 }
 
 TEST(TablePlan, TellsClassesFromQuantities) {
-  for (const Texts& classes : {Texts{"no", "yes"}, Texts{"3", "70"}, Texts{"0", "1", "2"},
-                               Texts{"1", "2", "3", "4"}, Texts{"0.5", "1.5"}}) {
+  for (const CellTexts& classes :
+       {CellTexts{"no", "yes"}, CellTexts{"3", "70"}, CellTexts{"0", "1", "2"},
+        CellTexts{"1", "2", "3", "4"}, CellTexts{"0.5", "1.5"}}) {
     EXPECT_EQ(plan_of_target(classes).task, TableTask::classification) << classes[1];
   }
-  for (const Texts& quantities :
-       {Texts{"3", "4", "5", "6"}, Texts{"0", "9", "20"}, Texts{"0", "0.5", "2"}}) {
+  for (const CellTexts& quantities :
+       {CellTexts{"3", "4", "5", "6"}, CellTexts{"0", "9", "20"}, CellTexts{"0", "0.5", "2"}}) {
     EXPECT_EQ(plan_of_target(quantities).task, TableTask::regression) << quantities[1];
   }
   const TablePlan marks = plan_of_target({"10", "5", "7"}, {.task = TableTask::classification});
@@ -91,19 +92,20 @@ TEST(TablePlan, TellsClassesFromQuantities) {
 
 TEST(TablePlan, NamesClassesAndLeavesOutRowsWithoutOne) {
   const TablePlan plan = plan_of_target({"Yes", "no", "", " YES", "NA", "Yes"});
-  EXPECT_EQ(plan.class_names, (Texts{"no", "Yes"}));
+  EXPECT_EQ(plan.class_names, (CellTexts{"no", "Yes"}));
   ASSERT_EQ(plan.rows.size(), 40U);
   EXPECT_EQ(plan.rows[2], 3U);
   EXPECT_EQ(std::vector(plan.y.begin(), plan.y.begin() + 4), (std::vector<double>{1, 0, 1, 1}));
   EXPECT_EQ(plan.columns[0].respelled, std::pair(std::string("YES"), std::string("Yes")));
   EXPECT_EQ(plan_of_target({"EU", "NA", "AS", "OC", ""}).class_names,
-            (Texts{"AS", "EU", "NA", "OC"}));
-  EXPECT_EQ(plan_of_target({"None", "Some"}).class_names, (Texts{"None", "Some"}));
+            (CellTexts{"AS", "EU", "NA", "OC"}));
+  EXPECT_EQ(plan_of_target({"None", "Some"}).class_names, (CellTexts{"None", "Some"}));
 }
 
 TEST(TablePlan, KeepsLetterCaseWhereItHasMeaning) {
-  EXPECT_EQ(plan_of_target({"F", "M", "F", "f", "M", "m"}).class_names, (Texts{"F", "M"}));
-  EXPECT_EQ(plan_of_target({"fail", "pass", "fail", "fail."}).class_names, (Texts{"fail", "pass"}));
+  EXPECT_EQ(plan_of_target({"F", "M", "F", "f", "M", "m"}).class_names, (CellTexts{"F", "M"}));
+  EXPECT_EQ(plan_of_target({"fail", "pass", "fail", "fail."}).class_names,
+            (CellTexts{"fail", "pass"}));
   const Column school = column_by("school", 40, [](std::size_t i) { return i == 3 ? "gp" : "GP"; });
   EXPECT_EQ(plan_of_feature(school).role, ColumnRole::constant);
   EXPECT_EQ(plan_of_target({"AA", "Aa", "aa"}).class_names.size(), 3U);
@@ -148,7 +150,7 @@ TEST(TablePlan, CanBeOverruled) {
   EXPECT_EQ(with(counting("id", 40, 1), ColumnUse::keep).role, ColumnRole::number);
   EXPECT_EQ(with(counting("x", 40, 1, 7), ColumnUse::ignore).role, ColumnRole::ignored);
   EXPECT_EQ(with(Column::numbers("x", {10, 2, NAN, 2}), ColumnUse::category).categories,
-            (Texts{"2", "10"}));
+            (CellTexts{"2", "10"}));
   EXPECT_EQ(with(cycle_of("x", 40, {"1", "2", "3", "away"}), ColumnUse::number).missing, 10U);
   EXPECT_THROW(
       plan_of_target({"a", "b"}, {.columns = {{"x", ColumnUse::ignore}, {"X", ColumnUse::number}}}),

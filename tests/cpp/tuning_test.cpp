@@ -1,4 +1,6 @@
 // Folds, scores and the search, against hand computations and plain fits.
+#include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <set>
 
