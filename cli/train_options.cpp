@@ -29,16 +29,17 @@ void read_class_weights(const std::vector<std::string>& words, std::span<const s
   for (const std::string_view word : words) {
     const std::size_t equals = word.rfind('=');
     const std::string name(word.substr(0, equals));
-    const std::optional<double> label =
-        names.empty() ? parse<double>(name) : std::optional<double>(classes.find(name));
+    const double label = names.empty() ? parse<double>(name).value_or(NAN)
+                                       : std::optional<double>(classes.find(name)).value_or(NAN);
     const auto weight =
         equals == std::string_view::npos ? std::nullopt : parse<double>(word.substr(equals + 1));
     if (word == "balanced") {
       options.balance_classes = true;
-    } else if (!label && weight && !names.empty()) {
+    } else if (std::isnan(label) && weight && !names.empty()) {
       throw DataError(
           fmt::format("a weight is given for {}, which is not among the labels", in_quotes(name)));
-    } else if (!label || !weight || !options.class_weights.emplace(label.value(), *weight).second) {
+    } else if (std::isnan(label) || !weight ||
+               !options.class_weights.emplace(label, *weight).second) {
       throw OptionError(fmt::format(
           "--class-weight must be 'balanced', or LABEL=WEIGHT with each label once, got '{}'",
           word));

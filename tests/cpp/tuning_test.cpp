@@ -17,6 +17,14 @@ std::vector<T> at_rows(const std::vector<T>& values, const std::vector<std::uint
   return picked;
 }
 
+TuningOptions grid_of(std::vector<double> cs, std::vector<double> gammas) {
+  TuningOptions options;
+  options.cs = std::move(cs);
+  options.gammas = std::move(gammas);
+  options.exhaustive = true;
+  return options;
+}
+
 TEST(Folds, HoldOutEachRowOnceAndShareEachClassEvenly) {
   for (const std::size_t count : {2, 5, 7}) {
     std::vector<double> y;
@@ -74,11 +82,9 @@ TEST_P(Tune, ScoresAreThoseOfSeparateFitsAfterEachFoldsOwnScaling) {
     const Matrix own = Matrix::copy_rows(sample.x.view(), rows);
     return fit_scaling(own.view(), ScalingType::minmax).apply(sample.x.view());
   };
-  const TuningOptions options{.svm = {.kernel = {}, .tol = 1e-5},
-                              .cs = {1, 30},
-                              .gammas = {0.01, 0.1},
-                              .exhaustive = true,
-                              .folds = make_folds(sample.y, 2)};
+  TuningOptions options = grid_of({1, 30}, {0.01, 0.1});
+  options.svm.tol = 1e-5;
+  options.folds = make_folds(sample.y, 2);
   const Tuning tuning = tune({{}, sample.y}, options, execution_, scale);
   ASSERT_EQ(seen, (std::vector{options.folds[0].train, options.folds[1].train}));
   ASSERT_EQ(tuning.trials.size(), 4);
@@ -113,7 +119,7 @@ TEST(Tuning, PrefersALineOnlyWhereALineWillDo) {
 
 TEST(Threads, ChangeNoScoreOfASearchAndCanCancelIt) {
   const Sample sample = blobs(240, 3, 5);
-  const TuningOptions options{.cs = {1, 4}, .gammas = {0.1, 1}, .exhaustive = true};
+  const TuningOptions options = grid_of({1, 4}, {0.1, 1});
   const Tuning alone = tune(sample.data(), options, {1, {}, {}});
   const Tuning together = tune(sample.data(), options, {4, {}, {}});
   for (std::size_t i = 0; i < 4; ++i) EXPECT_EQ(alone.trials[i].scores, together.trials[i].scores);
