@@ -89,6 +89,9 @@ target_link_libraries(margent_cli PRIVATE margent_cli_files margent_cli11)
 set_target_properties(margent_cli margent_cli_files PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 set_target_properties(margent_cli PROPERTIES OUTPUT_NAME margent
                                              RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+if(MARGENT_SANITIZE)
+  target_compile_options(margent_cli PRIVATE -O0) # Optimising the checks takes minutes.
+endif()
 if(BUILD_SHARED_LIBS)
   set_target_properties(margent_cli PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
 endif()

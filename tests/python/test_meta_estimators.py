@@ -38,11 +38,12 @@ pytestmark = [pytest.mark.oldest, ignore_perceptrons_mistakes]
 
 
 def test_no_learner_is_left_out():
+    tested_apart = {m.PolynomialFeatures, m.LSA, m.SVCCV, m.SVRCV}
     exported = [getattr(m, name) for name in m.__all__]
     kinds = {
         kind for kind in exported if isinstance(kind, type) and issubclass(kind, BaseEstimator)
     }
-    assert kinds == {type(model) for model in LEARNERS + STRUCTURE} | {m.PolynomialFeatures, m.LSA}
+    assert kinds == {type(model) for model in LEARNERS + STRUCTURE} | tested_apart
 
 
 def expected_failures(model):
