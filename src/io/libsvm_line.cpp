@@ -64,7 +64,7 @@ std::optional<double> take_number(std::string_view& text) {
     throw DataError(message(what, " is ", quoted_word(word),
                             "; every value must be finite, and within ±", max_magnitude));
   }
-  const bool comma = word.find(',') != std::string_view::npos;
+  const bool comma = word.contains(',');
   throw DataError(message(what, " must be a number, got ", quoted_word(word),
                           comma ? "; use a decimal point, and spaces between features" : ""));
 }

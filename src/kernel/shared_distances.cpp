@@ -37,8 +37,9 @@ class FetchedColumns final : public KernelColumns<float> {
           for (std::size_t r = 1; r < strip_rows; ++r) strip[r] = strip[r - 1] + width;
           for (std::size_t top = 0; top < rows.size(); top += strip_rows) {
             const std::size_t height = std::min(strip_rows, rows.size() - top);
-            for (std::size_t r = 0; r < height; ++r)
+            for (std::size_t r = 0; r < height; ++r) {
               fetch(rows[top + r], task * width, count, strip[r]);
+            }
             ops_.floats.sum_rows(strip.data(), &rounded[top], height, 0, count,
                                  sums + task * width);
           }

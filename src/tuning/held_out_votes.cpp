@@ -62,8 +62,9 @@ std::vector<std::vector<double>> vote_together(const MatrixView& x, Indices rows
   };
   // Float is far more exact than the fits are. Only a row that overflows it is left in doubt.
   std::vector<Index> waiting = first_indices(rows.size());
-  if (expansion.screening_pays(rows.size()))
+  if (expansion.screening_pays(rows.size())) {
     expansion.screen(asked.view(), waiting, executor, elect);
+  }
   std::erase_if(waiting, [&](Index i) {
     return std::ranges::none_of(labels, [&](const auto& own) { return std::isnan(own[i]); });
   });

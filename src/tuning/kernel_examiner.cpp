@@ -146,9 +146,9 @@ class Sitting {
         });
     if (executor_.seconds() > limits.deadline) return;
     executor_.for_each(folds_.size(), threads, [&](std::size_t f) {
-      std::vector<std::span<const Machine>> models;
-      for (std::size_t k = 0; k < candidates_.size(); ++k) {
-        models.push_back(piece_of(std::span(machines[f]), k, pairs.size()));
+      std::vector<std::span<const Machine>> models(candidates_.size());
+      for (std::size_t k = 0; k < models.size(); ++k) {
+        models[k] = piece_of(std::span(machines[f]), k, pairs.size());
       }
       std::vector<std::vector<double>> votes = vote_together(
           x_, exam_.folds()[folds_[f]].test, options_.kernel, labels, models, executor_);

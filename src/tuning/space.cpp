@@ -86,8 +86,9 @@ std::vector<Point> Space::around(const Point& point, int stride) const {
   const auto [c, epsilon, gamma] = point;
   std::vector<Point> points{{c, epsilon - stride, gamma}, {c, epsilon + stride, gamma}};
   for (const int up : {-stride, 0, stride}) {
-    for (const int across : {-stride, 0, stride})
+    for (const int across : {-stride, 0, stride}) {
       points.push_back({c + up, epsilon, gamma + across});
+    }
   }
   std::erase_if(points, [&](const Point& other) {
     return std::ranges::any_of(std::array{0, 1, 2}, [&](int axis) {

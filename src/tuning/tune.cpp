@@ -14,8 +14,9 @@ void check_values(std::string_view name, const std::vector<double>& values, bool
   if (!applies && !values.empty()) {
     throw OptionError(message("this model has no ", name, " to search"));
   }
-  for (const double value : values)
+  for (const double value : values) {
     (may_be_zero ? require_not_negative : require_positive)(name, value);
+  }
 }
 
 /// The search spreads out from the points, first in long strides.
@@ -120,9 +121,9 @@ class Tuner {
     }
     result_.scoring = exam_.scoring();
     result_.folds = exam_.folds().size();
-    std::vector<double> blind;
+    std::vector<double> blind(result_.folds);
     for (std::size_t fold = 0; fold < result_.folds; ++fold) {
-      blind.push_back(exam_.mark(fold, exam_.blind_answers(fold)).score);
+      blind[fold] = exam_.mark(fold, exam_.blind_answers(fold)).score;
     }
     result_.baseline = mean_of(blind);
     result_.seconds = executor_.seconds();
