@@ -18,7 +18,23 @@ namespace margent {
 static_assert(std::endian::native == std::endian::little,
               "arrays are stored as they are in memory");
 
-using Json = nlohmann::json;
+template <class T, class = void>
+struct JsonConversion : nlohmann::adl_serializer<T> {};
+
+/// nlohmann-json would cast any number to an integer, which is undefined for a large one.
+template <std::integral T>
+  requires(!std::same_as<T, bool>)
+struct JsonConversion<T> : nlohmann::adl_serializer<T> {
+  template <class Value>
+  static void from_json(const Value& json, T& value) {
+    if (json.is_number_float())
+      throw DataError("the model has another number in place of a whole one");
+    nlohmann::adl_serializer<T>::from_json(json, value);
+  }
+};
+
+using Json = nlohmann::basic_json<std::map, std::vector, std::string, bool, std::int64_t,
+                                  std::uint64_t, double, std::allocator, JsonConversion>;
 
 template <class T>
 std::string element_name() {

@@ -92,7 +92,8 @@ void follow_wild_values(const OnlineOptions& options, std::uint64_t seed) {
     const double y = options.type == OnlineType::svr ? wild()[0] : dice.below(3);
     try {
       learner.learn({wild()}, y);
-      for (const double value : learner.decision_values({wild()})) {
+      const std::vector<double> asked = wild();  // Clang 22 would leak a temporary on a throw.
+      for (const double value : learner.decision_values({asked})) {
         ASSERT_TRUE(std::isfinite(value)) << "sample " << i;
       }
     } catch (const DataError& error) {
