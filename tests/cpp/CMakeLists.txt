@@ -14,8 +14,11 @@ endif()
 
 add_library(margent_test_support STATIC assorted.cpp audit.cpp c_support.cpp script.cpp support.cpp)
 target_include_directories(margent_test_support PUBLIC "${PROJECT_SOURCE_DIR}/src")
-# The few tests of threads spend their time in the library.
-target_compile_options(margent_test_support PUBLIC "$<IF:$<STREQUAL:${MARGENT_SANITIZE},thread>,-O0,-O1>")
+if(MARGENT_SANITIZE STREQUAL "thread") # Those few tests spend their time in the library.
+  target_compile_options(margent_test_support PUBLIC -O0)
+else()
+  target_compile_options(margent_test_support PUBLIC -O1)
+endif()
 target_link_libraries(margent_test_support PUBLIC margent::margent margent_xxhash GTest::gtest_main)
 
 include(GoogleTest)
