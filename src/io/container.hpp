@@ -27,8 +27,9 @@ template <std::integral T>
 struct JsonConversion<T> : nlohmann::adl_serializer<T> {
   template <class Value>
   static void from_json(const Value& json, T& value) {
-    if (json.is_number_float())
+    if (json.is_number_float()) {
       throw DataError("the model has another number in place of a whole one");
+    }
     nlohmann::adl_serializer<T>::from_json(json, value);
   }
 };
