@@ -13,8 +13,6 @@ namespace {
 
 namespace chrono = std::chrono;
 
-constexpr double seconds_a_day = 86400;
-
 /// A number or a month's name, and the signs after it.
 struct DatePart {
   int number = 0;
@@ -65,7 +63,7 @@ std::optional<double> seconds_at(int year, int month, int day, std::string_view 
   const chrono::year_month_day date = chrono::year(year) / month / day;
   if (month > 12 || day > 31 || !date.ok()) return std::nullopt;
   const auto days = static_cast<double>(chrono::sys_days(date).time_since_epoch().count());
-  if (time.empty()) return days * seconds_a_day;
+  if (time.empty()) return days * seconds_per_day;
   int hour = 0;
   const char* rest = std::from_chars(time.data(), time.data() + time.size(), hour).ptr;
   time.remove_prefix(rest - time.data());
@@ -124,13 +122,13 @@ CellValue date_value_of(std::string_view cell) {
 }
 
 double with_day_and_month_swapped(double seconds) {
-  const chrono::sys_days day{chrono::days(static_cast<int>(std::floor(seconds / seconds_a_day)))};
+  const chrono::sys_days day{chrono::days(static_cast<int>(std::floor(seconds / seconds_per_day)))};
   const chrono::year_month_day date(day);
   const chrono::year_month_day swapped(date.year(),
                                        chrono::month(static_cast<unsigned>(date.day())),
                                        chrono::day(static_cast<unsigned>(date.month())));
   if (!swapped.ok()) return seconds;
-  return seconds + static_cast<double>((chrono::sys_days(swapped) - day).count()) * seconds_a_day;
+  return seconds + static_cast<double>((chrono::sys_days(swapped) - day).count()) * seconds_per_day;
 }
 
 }  // namespace margent::cli

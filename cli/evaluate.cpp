@@ -11,7 +11,7 @@ namespace margent::cli {
 namespace {
 
 /// Counts rows of some kind, and remembers the first.
-struct Tally {
+struct Count {
   std::size_t rows = 0;
   std::string first = {};
 
@@ -59,7 +59,7 @@ class Evaluation {
       report["inertia"] = inertia_;
     } else if (!model_.classes().empty()) {
       add_class_scores(answers_, report);
-    } else if (predicts_quantities(model_)) {
+    } else if (model_.predicts_quantities()) {
       add_quantity_scores(answers_.truth, answers_.predicted, report);
     } else {
       score_one_class(report);
@@ -140,7 +140,7 @@ class Evaluation {
     if (chunk.target) chunk.y = targets_for(model_, *chunk.target).y;
     chunk.y.resize(predictions.size(), NAN);
     for (std::size_t row = 0; row < predictions.size(); ++row) {
-      if (std::isnan(chunk.y[row]) && predicts_quantities(model_)) {
+      if (std::isnan(chunk.y[row]) && model_.predicts_quantities()) {
         unlabelled_.add([&] { return chunk.place_of(row); });
         continue;
       }
@@ -165,12 +165,12 @@ class Evaluation {
   /// Quantities have only `truth` and `predicted`.
   ClassAnswers answers_;
   std::unordered_map<std::string, std::size_t> unknown_places_;
-  Tally unknown_;
-  Tally unlabelled_;
+  Count unknown_;
+  Count unlabelled_;
 };
 
 bool predicts_several_targets(const Model& model) {
-  if (!predicts_quantities(model) || model.svm) return false;
+  if (!model.predicts_quantities() || model.svm) return false;
   return model.linear ? model.linear.parts().outputs.size() > 1
                       : model.neighbors.parts().y.size() > model.neighbors.parts().samples.rows();
 }
@@ -186,7 +186,7 @@ void evaluate(const EvaluateArguments& arguments) {
   if (predicts_several_targets(model)) {
     throw DataError("the model predicts several targets, and a LIBSVM file has one");
   }
-  const bool need_labels = !model.classes().empty() || predicts_quantities(model) ||
+  const bool need_labels = !model.classes().empty() || model.predicts_quantities() ||
                            (model.svm && arguments.table.target);
   ModelInput input(model, arguments.common, arguments.table, need_labels);
   Evaluation evaluation(model, arguments.table);

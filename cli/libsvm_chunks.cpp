@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "decoders.hpp"
 #include "output.hpp"
 
 namespace margent::cli {
@@ -40,14 +41,9 @@ std::optional<SampleFile> LibsvmChunks::read_chunk(Place& place) const {
                                   error.what()));
     }
     if (text.empty()) return std::nullopt;
-    std::size_t given = 0;
-    const ByteSource source = [&](std::span<char> buffer) {
-      const std::size_t count = text.copy(buffer.data(), buffer.size(), given);
-      given += count;
-      return count;
-    };
     options.expected_bytes = text.size();
-    SampleFile samples = read_samples(common_.data, options, common_.threads, source);
+    SampleFile samples =
+        read_samples(common_.data, options, common_.threads, replaying(std::move(text), {}));
     if (!samples.lines.empty()) return samples;
   }
 }

@@ -9,7 +9,7 @@ namespace {
 void check_options_for_text(const Model& model, const TableArguments& table, bool need_labels) {
   if (!table.ignore.empty()) throw OptionError("--ignore does not apply to a model of text");
   if (table.dates) throw OptionError("--dates does not apply to a model of text");
-  if (table.decimal && !(need_labels && predicts_quantities(model))) {
+  if (table.decimal && !(need_labels && model.predicts_quantities())) {
     throw OptionError("for a model of text, --decimal applies only to the targets of a regression");
   }
 }

@@ -122,24 +122,6 @@ std::string cell_of(std::string text) {
   return cell + '"';
 }
 
-std::string printable(std::string_view text) {
-  std::string safe;
-  for (const unsigned char c : text) {
-    const bool ends_c1_control = c >= 0x80 && c < 0xA0 && safe.ends_with('\xC2');
-    if (ends_c1_control) safe.pop_back();
-    safe += c < ' ' || c == 0x7F || ends_c1_control ? '?' : static_cast<char>(c);
-  }
-  return safe;
-}
-
-std::string in_quotes(std::string_view text) {
-  constexpr std::size_t longest = 40;
-  std::size_t shown = std::min(text.size(), longest);
-  // A character is not cut in two.
-  while (shown > 0 && shown < text.size() && (text[shown] & 0xC0) == 0x80) --shown;
-  return fmt::format("'{}{}'", printable(text.substr(0, shown)), shown < text.size() ? "..." : "");
-}
-
 std::string class_text(const Model& model, std::size_t index) {
   return model.class_names.empty() ? number_text(model.classes()[index]) : model.class_names[index];
 }
@@ -149,12 +131,6 @@ const std::string& class_name_of(const Model& model, double label) {
   return model.class_names[std::ranges::lower_bound(classes, label) - classes.begin()];
 }
 
-bool predicts_quantities(const Model& model) {
-  if (model.svm) return is_regressor(model.svm.parts().options.type);
-  if (model.neighbors) return model.neighbors.parts().options.task == NeighborsTask::regress;
-  return model.linear && model.classes().empty();
-}
-
 bool gives_coordinates(const Model& model) {
   return !model.has_learner() ||
          (model.neighbors && model.neighbors.parts().options.task == NeighborsTask::search);
@@ -162,7 +138,7 @@ bool gives_coordinates(const Model& model) {
 
 Report label_json(const Model& model, double label) {
   if (!model.class_names.empty()) return class_name_of(model, label);
-  return predicts_quantities(model) ? Report(label) : Report(std::llround(label));
+  return model.predicts_quantities() ? Report(label) : Report(std::llround(label));
 }
 
 ProgressLine::ProgressLine(const CommonArguments& arguments, std::string activity,

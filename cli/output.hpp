@@ -53,19 +53,12 @@ std::string number_text(double value);
 /// Text as a CSV cell that a spreadsheet will not run as a formula.
 std::string cell_of(std::string text);
 
-/// With '?' for each character that could command a terminal.
-std::string printable(std::string_view text);
-
-/// Text from a file, made short and safe to print, in quotes.
-std::string in_quotes(std::string_view text);
-
 /// A class's name, or else its label.
 std::string class_text(const Model& model, std::size_t index);
 
 /// The name of the class with this label, in a model that has names.
 const std::string& class_name_of(const Model& model, double label);
 
-bool predicts_quantities(const Model& model);
 /// Whether its answer is what its steps give, as for a PCA or topics.
 bool gives_coordinates(const Model& model);
 

@@ -93,7 +93,7 @@ class ColumnChooser {
   /// Whether most of the column's cells are what the model predicts.
   [[nodiscard]] bool holds_labels(std::optional<std::size_t> column) const {
     if (!column || request_.model == nullptr) return false;
-    const bool quantities = predicts_quantities(*request_.model);
+    const bool quantities = request_.model->predicts_quantities();
     const ClassFinder classes(*request_.model);
     const std::size_t count = std::ranges::count_if(body(), [&](const TextRow& row) {
       const std::string& cell = row.cells[*column];

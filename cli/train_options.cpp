@@ -199,8 +199,8 @@ std::optional<TableTask> task_asked(const TrainArguments& arguments) {
   if (arguments.probability || !arguments.class_weights.empty()) return TableTask::classification;
   if (arguments.epsilon || !tuning.epsilons.empty()) return TableTask::regression;
   if (!tuning.scoring) return std::nullopt;
-  return scoring_from(*tuning.scoring) < Scoring::r2 ? TableTask::classification
-                                                     : TableTask::regression;
+  return is_for_classes(scoring_from(*tuning.scoring)) ? TableTask::classification
+                                                       : TableTask::regression;
 }
 
 Scoring scoring_from(std::string name) {

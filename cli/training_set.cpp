@@ -57,7 +57,7 @@ TableOptions table_options_from(const DataFile& file, const ColumnArguments& col
 }
 
 /// The flags that settle it.
-std::string remedy_for(const ColumnError& error) {
+std::string remedy_for(const ColumnError& error, bool has_labels) {
   using enum ColumnError::Fault;
   const std::string column = as_argument(error.column());
   switch (error.fault()) {
@@ -70,6 +70,9 @@ std::string remedy_for(const ColumnError& error) {
       return fmt::format("; leave it out with --ignore {}", column);
     case many_classes:
       return "; pass --task regression, or another --target";
+    case none_left:
+      return fmt::format("; --use COLUMN keeps one{}",
+                         has_labels ? ", and train --text COLUMN learns from its words" : "");
     default:
       return "";
   }
@@ -88,14 +91,9 @@ TrainingSet read_table_set(DataFile& file, const ColumnArguments& columns,
   try {
     set.plan = plan_table(table.table, options);
   } catch (const ColumnError& error) {
-    throw DataError(table.locate(error).what() + remedy_for(error));
+    throw DataError(table.locate(error).what() + remedy_for(error, request.needs_labels));
   } catch (const DataError& error) {
-    if (!std::string_view(error.what()).contains("no column to learn from")) {
-      throw table.locate(error);
-    }
-    throw DataError(
-        fmt::format("{}: {}; --use COLUMN keeps one{}", table.name, error.what(),
-                    request.needs_labels ? ", and train --text COLUMN learns from its words" : ""));
+    throw table.locate(error);
   }
   set.samples.name = table.name;
   set.samples.notes = table.notes;

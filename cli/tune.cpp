@@ -16,18 +16,6 @@ std::vector<double> values_to_try(const std::vector<double>& list, std::optional
   return fixed ? std::vector{*fixed} : list;
 }
 
-/// The logistic loss is smooth, so quick over a range of C, and gives probabilities. A regression's
-/// loss is the one that the score rewards.
-LinearOptions linear_rival(const SvmOptions& svm, std::optional<Scoring> scoring) {
-  const char* name = is_classifier(svm.type)                       ? "logistic"
-                     : scoring == Scoring::neg_mean_absolute_error ? "linear-svr"
-                                                                   : "ridge";
-  auto linear = std::get<LinearOptions>(linear_method_named(name).value());
-  linear.class_weights = svm.class_weights;
-  linear.balance_classes = svm.balance_classes;
-  return linear;
-}
-
 void search_svm(const TrainArguments& arguments, const SvmOptions& svm, TuningOptions& search) {
   if (arguments.gamma && !svm.kernel.gamma) {
     throw OptionError("with --tune, --gamma must be a number, or be left to the search");

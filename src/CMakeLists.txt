@@ -11,6 +11,7 @@ add_library(
   base/buffer.cpp
   base/executor.cpp
   base/names.cpp
+  base/quoting.cpp
   ${c_api_sources}
   cluster/centres.cpp
   cluster/cluster_sums.cpp
@@ -22,6 +23,7 @@ add_library(
   cluster/seeder.cpp
   compute/ops.cpp
   data/classes.cpp
+  data/explanation.cpp
   data/feature_index.cpp
   data/matrix.cpp
   data/metrics.cpp
@@ -36,6 +38,13 @@ add_library(
   decompose/sheet.cpp
   decompose/spectrum.cpp
   decompose/symmetric_eigen.cpp
+  explain/evidence.cpp
+  explain/explain.cpp
+  explain/feature_votes.cpp
+  explain/held_votes.cpp
+  explain/roles.cpp
+  explain/row_votes.cpp
+  explain/target_weights.cpp
   io/container.cpp
   io/encoding_file.cpp
   io/files.cpp
@@ -101,6 +110,7 @@ add_library(
   online/committee.cpp
   online/core.cpp
   online/engine.cpp
+  online/explanation.cpp
   online/kept_points.cpp
   online/knn_learner.cpp
   online/linear_voter.cpp
@@ -135,6 +145,16 @@ add_library(
   pipeline/polynomial.cpp
   pipeline/scaling.cpp
   pipeline/survey.cpp
+  report/boundary.cpp
+  report/chart.cpp
+  report/contours.cpp
+  report/page.cpp
+  report/picture.cpp
+  report/sample.cpp
+  report/scores.cpp
+  report/structure.cpp
+  report/support_path.cpp
+  report/view.cpp
   svm/calibration.cpp
   svm/check_parts.cpp
   svm/fit.cpp

@@ -24,6 +24,8 @@ bool is_missing_number(std::string_view cell);
 /// true or false, in any letter case.
 std::optional<bool> parse_flag(std::string_view cell);
 
+inline constexpr double seconds_per_day = 86400;
+
 /// Seconds since 1970 for an ISO 8601 date, with or without a time. With no zone it is UTC.
 std::optional<double> parse_date(std::string_view cell);
 /// The reverse, with no time at midnight.

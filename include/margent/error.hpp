@@ -5,6 +5,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace margent {
 
@@ -56,5 +57,10 @@ class Cancelled : public Error {
  public:
   Cancelled() : Error("cancelled") {}
 };
+
+/// With '?' for each character that could command a terminal.
+std::string printable(std::string_view text);
+/// The same, cut short and in quotes, as messages show text from a file.
+std::string in_quotes(std::string_view text);
 
 }  // namespace margent

@@ -24,6 +24,13 @@ namespace margent {
 /// Something done to the features before the learner sees them.
 using Step = std::variant<Scaling, Polynomial, Pca>;
 
+/// From the training row `first` until the next run, rows follow one another in the training file.
+struct RowRun {
+  std::uint64_t first = 0;
+  std::uint64_t row = 0;   ///< Among the file's rows of data, from 0.
+  std::uint64_t line = 0;  ///< From 1.
+};
+
 /// Steps, and then one learner: `svm`, `linear`, `kmeans` or `neighbors`. A model that has steps or
 /// `text` may have no learner, as a saved PCA has none.
 struct Model {
@@ -48,6 +55,8 @@ struct Model {
   std::vector<std::string> row_names = {};
   /// If the model reads tables, `encoding.apply` gives the input of the functions below.
   Encoding encoding = {};
+  /// Empty, or where its file had the training rows that the learner holds. They rise.
+  std::vector<RowRun> row_runs = {};
 
   [[nodiscard]] bool has_learner() const { return svm || linear || kmeans || neighbors; }
 
@@ -67,6 +76,9 @@ struct Model {
   [[nodiscard]] std::size_t features() const;
   /// The labels, rising. Empty unless it is a classifier.
   [[nodiscard]] const std::vector<double>& classes() const;
+  [[nodiscard]] bool predicts_quantities() const;
+  /// One for each input feature, or empty if it knows none.
+  [[nodiscard]] std::vector<std::string> input_names() const;
   /// The linear one, unless the learner has another.
   [[nodiscard]] Kernel kernel() const;
   [[nodiscard]] bool has_probabilities() const;

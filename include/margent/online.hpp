@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "margent/execution.hpp"
+#include "margent/explanation.hpp"
 #include "margent/kernel.hpp"
 #include "margent/matrix.hpp"
 #include "margent/scaling.hpp"
@@ -166,6 +167,10 @@ class OnlineLearner {
   /// SVM's is as in `SvmModel::class_scores`. For regression, the prediction. The result is valid
   /// until the next call. Throws `DataError`.
   std::span<const double> decision_values(const Row& x);
+
+  /// The part of each sample in those values, with its age. An `svc` with over two classes has in
+  /// their place a tally for each pair that has samples. Throws `DataError`.
+  Explanation explain(const Row& x);
 
   [[nodiscard]] OnlineStatus status() const;
 

@@ -75,7 +75,8 @@ class ColumnError : public DataError {
     bad_cell,         ///< Infinite, or not what the model or the task needs. Mend the cell.
     many_categories,  ///< Ignore the column.
     many_classes,     ///< Choose regression, or another target.
-    absent            ///< The table lacks it, or has it twice.
+    absent,           ///< The table lacks it, or has it twice.
+    none_left         ///< Every column is left out, so the error names none. Keep one.
   };
 
   ColumnError(Fault fault, std::string column, const std::string& cause)

@@ -39,6 +39,8 @@ enum class Scoring {
   neg_mean_absolute_error
 };
 
+constexpr bool is_for_classes(Scoring scoring) { return scoring < Scoring::r2; }
+
 /// The enumerator's own name.
 std::string_view name_of(Scoring scoring);
 /// The reverse of `name_of`. Throws `OptionError` for any other name.
@@ -75,6 +77,10 @@ struct TuningOptions {
   /// Throws `OptionError` if a value is out of range.
   void validate() const;
 };
+
+/// The usual `TuningOptions::linear` beside this SVM: logistic regression, or ridge, or a linear
+/// SVR if the score is the absolute error.
+LinearOptions linear_rival(const SvmOptions& svm, std::optional<Scoring> scoring = {});
 
 /// One setting, and how it did.
 struct Trial {

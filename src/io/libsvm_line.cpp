@@ -58,14 +58,14 @@ std::optional<double> take_number(std::string_view& text) {
   if (word.empty()) throw DataError(message(what, " is missing; is the file cut off?"));
   if (value && std::isnan(*value)) {
     throw DataError(
-        message(what, " is NaN (", quoted_word(word), "); every value must be a finite number"));
+        message(what, " is NaN (", in_quotes(word), "); every value must be a finite number"));
   }
   if (value) {
-    throw DataError(message(what, " is ", quoted_word(word),
+    throw DataError(message(what, " is ", in_quotes(word),
                             "; every value must be finite, and within ±", max_magnitude));
   }
   const bool comma = word.contains(',');
-  throw DataError(message(what, " must be a number, got ", quoted_word(word),
+  throw DataError(message(what, " must be a number, got ", in_quotes(word),
                           comma ? "; use a decimal point, and spaces between features" : ""));
 }
 
@@ -75,7 +75,7 @@ double take_label(std::string_view& text) {
   if (label && std::abs(*label) <= max_magnitude) return *label;
   if (word.find_first_of(",;") != std::string_view::npos) {
     throw DataError(message(
-        "the label must be one number with a decimal point, got ", quoted_word(word),
+        "the label must be one number with a decimal point, got ", in_quotes(word),
         "; LIBSVM format is 'label index:value ...', and tables and lists of labels are not read"));
   }
   reject_number("the label", word, label);
@@ -89,11 +89,11 @@ LibsvmLine::Feature take_feature(std::string_view& text) {
   if (error == std::errc::invalid_argument || !text.starts_with(':')) {
     const bool may_be_cut = text.empty() && error == std::errc();
     throw DataError(message("expected index:value, with an index of 0 or more, got ",
-                            quoted_word(first_word(start)),
+                            in_quotes(first_word(start)),
                             may_be_cut ? "; is the file cut off?" : ""));
   }
   if (error != std::errc() || index >= max_columns) {
-    throw DataError(message("the feature index ", quoted_word(start.substr(0, start.find(':'))),
+    throw DataError(message("the feature index ", in_quotes(start.substr(0, start.find(':'))),
                             " is too large: it must be below ", max_columns));
   }
   text.remove_prefix(1);
@@ -181,14 +181,6 @@ void put_in_order(std::vector<LibsvmLine::Feature>& features) {
 }
 
 }  // namespace
-
-std::string quoted_word(std::string_view word) {
-  constexpr std::size_t longest = 40;
-  std::string shown(word.substr(0, longest));
-  std::replace_if(
-      shown.begin(), shown.end(), [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
-  return message("'", shown, word.size() > longest ? "...'" : "'");
-}
 
 double number_in(std::string_view word, std::string_view what) {
   const std::optional<double> value = parse_number(word);

@@ -22,7 +22,4 @@ double number_in(std::string_view word, std::string_view what);
 /// Parses a stripped line: perhaps a label, and then the features.
 void parse_sample(std::string_view text, LibsvmLine& line);
 
-/// The word, made short and safe to print.
-std::string quoted_word(std::string_view word);
-
 }  // namespace margent

@@ -42,6 +42,8 @@ std::string to_bytes(const Model& model) {
         model.visit([&](const auto& learner) { return describe(learner.parts(), writer); });
   }
   if (!model.row_names.empty()) json["row_names"] = model.row_names;
+  for (const auto& [first, row, line] : model.row_runs)
+    json["row_runs"].push_back({first, row, line});
   return writer.finish(json);
 }
 
@@ -66,6 +68,9 @@ Model model_from_bytes(std::string_view bytes) {
     json.at("feature_names").get_to(model.feature_names);
     json.at("notes").get_to(model.notes);
     model.row_names = json.value("row_names", model.row_names);
+    for (const Json& run : json.value("row_runs", Json::array())) {
+      model.row_runs.push_back({run.at(0), run.at(1), run.at(2)});
+    }
     model.validate();
     return model;
   });

@@ -182,4 +182,25 @@ void KernelExpansion::look_up(const MatrixView& x, Indices rows, Executor& execu
       });
 }
 
+Lists<double> identity_terms(std::size_t count) {
+  Lists<double> terms;
+  terms.clear();
+  for (Index i = 0; i < count; ++i) {
+    terms.entries.push_back({i, 1});
+    terms.end_list();
+  }
+  return terms;
+}
+
+std::vector<double> kernel_values(const MatrixView& x, const MatrixView& vectors,
+                                  const Kernel& kernel, Executor& executor) {
+  const std::size_t count = vectors.rows();
+  std::vector<double> values(x.rows() * count);
+  if (values.empty()) return values;
+  KernelExpansion(vectors, kernel, identity_terms(count), std::vector<double>(count), executor)
+      .evaluate(x, first_indices(x.rows()), executor,
+                [&](const OutputBlock& block) { block.copy_to(values, count); });
+  return values;
+}
+
 }  // namespace margent

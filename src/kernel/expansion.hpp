@@ -21,6 +21,14 @@ struct OutputBlock {
   /// When screening, that value is within output_errors[o] × row_errors[c] of the one in double.
   std::span<const double> output_errors = {};
   std::span<const double> row_errors = {};
+
+  /// Into a table with a row for each of the input's.
+  void copy_to(std::span<double> table, std::size_t outputs) const {
+    for (std::size_t c = 0; c < rows.size(); ++c) {
+      for (std::size_t o = 0; o < outputs; ++o)
+        table[rows[c] * outputs + o] = values[o * stride + c];
+    }
+  }
 };
 
 /// Called from several threads at once, with different rows.
@@ -76,5 +84,12 @@ class KernelExpansion {
   std::vector<double> output_errors_;
   mutable std::tuple<Packed<float>, Packed<double>> packed_;
 };
+
+/// Terms by which vector i is all of output i.
+Lists<double> identity_terms(std::size_t count);
+
+/// The rows of x × the vectors, in double. The kernel must not be a precomputed one.
+std::vector<double> kernel_values(const MatrixView& x, const MatrixView& vectors,
+                                  const Kernel& kernel, Executor& executor);
 
 }  // namespace margent

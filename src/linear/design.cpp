@@ -229,6 +229,19 @@ double Design::origin_times(const Vector& weights) const {
          ops_.dot(shift_.data(), weights.data(), shift_.size());
 }
 
+Vector Design::columns_of(const Row& row) const {
+  Vector values(width());
+  for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
+    const std::size_t feature = row.column(entry);
+    const auto place = std::ranges::lower_bound(features_, feature);
+    if (features_.empty() && feature < width()) values[feature] = row.values[entry];
+    if (place != features_.end() && *place == feature) {
+      values[place - features_.begin()] = row.values[entry];
+    }
+  }
+  return values;
+}
+
 Plane Design::plane_of(const Vector& weights, std::size_t output, std::size_t outputs) const {
   Plane plane{Vector(width())};
   for (std::size_t j = 0; j < width(); ++j) plane.weights[j] = weights[j * outputs + output];

@@ -83,6 +83,9 @@ class Design {
   [[nodiscard]] Vector sweep(Indices rows, const double* weights, std::size_t outputs,
                              const Transform& transform) const;
 
+  /// The values that the row has in the columns, before any centring.
+  [[nodiscard]] Vector columns_of(const Row& row) const;
+
   /// One output of the weights as a plane, and back.
   [[nodiscard]] Plane plane_of(const Vector& weights, std::size_t output = 0,
                                std::size_t outputs = 1) const;

@@ -63,6 +63,8 @@ class TaskSolver {
     }
   }
 
+  void keep_pulls() { keeps_pulls_ = true; }
+
   std::vector<Fitted> solve(double alpha) {
     std::vector<Fitted> fitted =
         options_.penalty == Penalty::l0 ? choose_features(alpha) : solve_convex(unit_.times(alpha));
@@ -153,9 +155,19 @@ class TaskSolver {
     for (std::size_t k = 0; k < task_.classes; ++k) {
       fitted.emplace_back(design_.plane_of(newton().weights(), k, padded_outputs(task_.classes)),
                           summary);
+      if (keeps_pulls_) fitted.back().pulls = pulls_of(k);
     }
     level_biases(fitted);
     return fitted;
+  }
+
+  Vector pulls_of(std::size_t k) {
+    const double factor = loss_ == options_.loss ? 1 : 2;  // As the penalty was halved.
+    Vector pulls(design_.table().rows());
+    for (std::size_t i = 0; i < task_.rows.size(); ++i) {
+      pulls[task_.rows[i]] = factor * newton().pulls()[i * padded_outputs(task_.classes) + k];
+    }
+    return pulls;
   }
 
   /// On a tiny problem the last digits cost microseconds. They are kept if they are an improvement.
@@ -185,6 +197,7 @@ class TaskSolver {
   Regulariser unit_;
   Loss loss_;
   bool factors_;
+  bool keeps_pulls_ = false;
   LinearTask task_;
   double offset_ = 0;  ///< Taken off the targets.
   std::optional<Newton> newton_;
@@ -229,7 +242,7 @@ void check_path(const LinearOptions& options) {
 }  // namespace
 
 LinearParts fit_method(const TrainingData& data, const LinearOptions& options,
-                       const Execution& execution, const LinearStart& start) {
+                       const Execution& execution, const LinearStart& start, Pulls* pulls) {
   const Training training(data, options, execution);
   if (!options.target_alphas.empty() && options.target_alphas.size() != data.targets) {
     throw OptionError(message("alpha must be one number, or one for each of the ", data.targets,
@@ -239,12 +252,13 @@ LinearParts fit_method(const TrainingData& data, const LinearOptions& options,
   std::optional<LeastSquares> factored;
   for_each_task(training, options, factored, [&](TaskSolver& solver, std::size_t number) {
     solver.start_from(start);
+    if (pulls != nullptr) solver.keep_pulls();
     const double alpha =
         options.target_alphas.empty() ? options.alpha : options.target_alphas[number];
     by_task[number] = options.bound ? solver.solve_bounded(*options.bound)
                                     : solver.solve(options.penalty == Penalty::none ? 0 : alpha);
   });
-  LinearParts parts = training.assemble(joined(std::move(by_task)));
+  LinearParts parts = training.assemble(joined(std::move(by_task)), pulls);
   if (factored && options.penalty == Penalty::none) {
     parts.rank = factored->inverse().rank();
     parts.factor = factored->inverse().factor();

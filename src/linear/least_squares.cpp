@@ -111,12 +111,16 @@ void LeastSquares::set_up_wide() {
       design_.executor());
 }
 
-Fitted LeastSquares::solve(const Vector& targets, double l2) {
+void LeastSquares::prepare(double l2) {
   // Centred rows always depend on each other.
   while (wide_ && l2 == 0 && design_.intercept().free && inverse_->distrust()) {
   }
+  inverse_->prepare(l2);
+}
+
+Fitted LeastSquares::solve(const Vector& targets, double l2) {
   for (bool last = false;; last = !inverse_->distrust()) {
-    inverse_->prepare(l2);
+    prepare(l2);
     if (std::optional<Fitted> fitted = refine(targets, l2, last)) return std::move(*fitted);
   }
 }

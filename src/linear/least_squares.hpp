@@ -20,6 +20,10 @@ class LeastSquares {
   Fitted solve(const Vector& targets, double l2);
 
   [[nodiscard]] const PseudoInverse& inverse() const { return *inverse_; }
+  /// Factors for this l2.
+  void prepare(double l2);
+  /// Whether the factor is of the products between rows.
+  [[nodiscard]] bool is_by_rows() const { return wide_; }
 
  private:
   using Extended = std::vector<long double>;

@@ -39,7 +39,10 @@ class StepwiseFit {
     }
   }
 
-  LinearParts run(const StepwiseOptions& given) {
+  LinearParts run(const StepwiseOptions& given, Pulls* pulls = nullptr) {
+    for (Walker& walker : walkers_) {
+      if (pulls != nullptr) walker.keep_pulls();
+    }
     // Outputs that share a thread also share each reading of a row. The dual ones share a cache.
     const double cycles =
         5.0 * static_cast<double>(order_.size() * walkers_.size()) * design_.row_cycles();
@@ -59,7 +62,7 @@ class StepwiseFit {
                                                  has_kernel() ? &*kernel_ : nullptr);
     }
     Matrix vectors = has_kernel() ? keep_voters(fitted) : Matrix();
-    LinearParts parts = training_.assemble(std::move(fitted));
+    LinearParts parts = training_.assemble(std::move(fitted), pulls);
     auto& saved = parts.method.emplace<StepwiseOptions>(given);
     if (kernel_) saved.kernel = kernel_->kernel();
     parts.vectors = std::move(vectors);
@@ -209,10 +212,10 @@ class StepwiseFit {
 }  // namespace
 
 LinearParts fit_method(const TrainingData& data, const StepwiseOptions& options,
-                       const Execution& execution, const LinearStart& start) {
+                       const Execution& execution, const LinearStart& start, Pulls* pulls) {
   const bool keeps_columns = options.record || start.model != nullptr || !start.weights.empty();
   const Training training(data, options, execution, {}, keeps_columns);
-  return StepwiseFit(training, options, start, nullptr).run(options);
+  return StepwiseFit(training, options, start, nullptr).run(options, pulls);
 }
 
 LinearModel continue_linear(const LinearModel& earlier, const TrainingData& data,

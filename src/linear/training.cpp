@@ -9,6 +9,17 @@ namespace {
 /// A model may hold this many weights.
 constexpr double most_weights = 1e9;
 
+Fitted scaled(Fitted fitted, double factor) {
+  for (double& weight : fitted.weights) weight *= factor;
+  for (double& value : fitted.output.path) value *= factor;
+  for (double& pull : fitted.pulls) pull *= factor;
+  fitted.output.bias *= factor;
+  fitted.output.summary.objective /= 2;
+  return fitted;
+}
+
+}  // namespace
+
 Intercept intercept_of(const LinearMethod& method) {
   if (!std::visit([](const auto& options) { return options.fit_intercept; }, method)) {
     return Intercept::none();
@@ -19,16 +30,6 @@ Intercept intercept_of(const LinearMethod& method) {
              ? Intercept{*options->intercept_scaling, false}
              : Intercept();
 }
-
-Fitted scaled(Fitted fitted, double factor) {
-  for (double& weight : fitted.weights) weight *= factor;
-  for (double& value : fitted.output.path) value *= factor;
-  fitted.output.bias *= factor;
-  fitted.output.summary.objective /= 2;
-  return fitted;
-}
-
-}  // namespace
 
 Training::Training(const TrainingData& data, const LinearMethod& method, const Execution& execution,
                    std::span<const double> known_classes, bool keeps_columns)
@@ -136,20 +137,12 @@ std::optional<Plane> Training::start_for(const LinearStart& start, std::size_t n
   const MatrixView weights = earlier != nullptr
                                  ? earlier->weights.view()
                                  : MatrixView::dense(start.weights.data(), outputs(), features);
-  Plane plane{Vector(design_.width()), earlier != nullptr     ? earlier->outputs[output].bias
-                                       : start.biases.empty() ? 0
-                                                              : start.biases[output]};
-  const std::vector<Index>& kept = design_.features();
   RowBuffer buffer;
   const Row row =
       earlier != nullptr || !start.weights.empty() ? weights.row(output, buffer) : Row();
-  for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
-    const auto place = std::ranges::lower_bound(kept, row.column(entry));
-    if (kept.empty()) plane.weights[row.column(entry)] = row.values[entry];
-    if (place != kept.end() && *place == row.column(entry)) {
-      plane.weights[place - kept.begin()] = row.values[entry];
-    }
-  }
+  Plane plane{design_.columns_of(row), earlier != nullptr     ? earlier->outputs[output].bias
+                                       : start.biases.empty() ? 0
+                                                              : start.biases[output]};
   if (!is_usable(plane.bias) || !std::ranges::all_of(plane.weights, is_usable)) {
     throw DataError("the starting weights and biases must be finite");
   }
@@ -188,7 +181,7 @@ Matrix Training::weights_of(const std::vector<Fitted>& fitted) const {
                         data_.x.columns());
 }
 
-LinearParts Training::assemble(std::vector<Fitted> fitted) const {
+LinearParts Training::assemble(std::vector<Fitted> fitted, Pulls* pulls) const {
   fitted = cover_classes(std::move(fitted));
   LinearParts parts;
   parts.method = method_;
@@ -198,6 +191,7 @@ LinearParts Training::assemble(std::vector<Fitted> fitted) const {
   parts.weights = weights_of(fitted);
   FitSummary& total = parts.summary;
   for (Fitted& one : fitted) {
+    if (pulls != nullptr) pulls->push_back(std::move(one.pulls));
     const FitSummary& own = parts.outputs.emplace_back(std::move(one.output)).summary;
     total = {std::max(total.reason, own.reason), std::max(total.iterations, own.iterations),
              total.objective + own.objective, std::max(total.gap, own.gap), executor_.seconds()};

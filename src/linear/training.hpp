@@ -18,7 +18,14 @@ struct Fitted {
 
   Vector weights;
   LinearOutput output;
+  Vector pulls;  ///< As in `Pulls`, if they are wanted.
 };
+
+/// For each output, a coefficient β for each training row. Under an L2 penalty, or none on a
+/// stepwise rule, the weights are Σ β x / alpha, or Σ β x. Other penalties take their part of that.
+using Pulls = std::vector<Vector>;
+
+Intercept intercept_of(const LinearMethod& method);
 
 class Training {
  public:
@@ -48,7 +55,7 @@ class Training {
   [[nodiscard]] std::optional<Plane> start_for(const LinearStart& start, std::size_t number) const;
 
   /// The parts for one result of each task, or of each class of the joint task.
-  [[nodiscard]] LinearParts assemble(std::vector<Fitted> fitted) const;
+  [[nodiscard]] LinearParts assemble(std::vector<Fitted> fitted, Pulls* pulls = nullptr) const;
 
  private:
   Vector weigh_rows(std::span<const double> known_classes);
@@ -66,11 +73,13 @@ class Training {
   Design design_;
 };
 
-// The fits behind `fit_linear`.
+// The fits behind `fit_linear`. The squared loss, when minimised, gives no pulls.
 LinearParts fit_method(const TrainingData& data, const LinearOptions& options,
-                       const Execution& execution, const LinearStart& start);
+                       const Execution& execution, const LinearStart& start,
+                       Pulls* pulls = nullptr);
 LinearParts fit_method(const TrainingData& data, const StepwiseOptions& options,
-                       const Execution& execution, const LinearStart& start);
+                       const Execution& execution, const LinearStart& start,
+                       Pulls* pulls = nullptr);
 LinearParts fit_method(const TrainingData& data, const LayerOptions& options,
                        const Execution& execution, const LinearStart& start);
 

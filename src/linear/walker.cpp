@@ -63,7 +63,11 @@ void Walker::visit(Index position, const Row& x) {
     step = is_mistake(position, x, value) ? step * target : 0;
   }
   pass_weight_ += options_.rule == Rule::lms ? weight : 1;
-  if (shrinking_.l2 > 0) plane_->scale(std::max(0.0, 1 - shrinking_.l2));
+  if (shrinking_.l2 > 0) {
+    const double left = std::max(0.0, 1 - shrinking_.l2);
+    plane_->scale(left);
+    scale_votes(left);
+  }
   if (step != 0) correct(position, x, step);
   if (shrinking_.l1 > 0) primal_->shrink(shrinking_.l1, x);
   ++visits_;
@@ -79,6 +83,7 @@ void Walker::correct(Index position, const Row& x, double step) {
   plane_->add(position, x, step);
   bias_ += step * constant_;
   ++output_.updates;
+  if (!votes_.empty()) votes_[position] += step / vote_scale_;
   if (options_.rule == Rule::pla) follow(position, x, step);
   if (options_.variant == Variant::pocket && !sparing) consider_for_pocket();
 }
@@ -96,7 +101,6 @@ void Walker::follow(Index position, const Row& x, double step) {
   longest_ = std::max(longest_, std::sqrt(square + constant_));
   reach_ = std::max(reach_, std::abs(step) * std::sqrt(square + constant_));
   slack_ = 1e-14 * reach_ * std::sqrt(static_cast<double>(output_.updates));
-  votes_[position] += step / vote_scale_;
   if (!lagged_.empty()) lagged_[position] += step * static_cast<double>(visits_);
 
   const double own = options_.variant == Variant::normalized ? plane_->own_square() : 0;
@@ -111,6 +115,10 @@ void Walker::normalise(double factor) {
   start_share_ *= factor;
   reach_ *= factor;
   slack_ *= factor;
+  scale_votes(factor);
+}
+
+void Walker::scale_votes(double factor) {
   vote_scale_ *= factor;
   if (vote_scale_ > 1e-100 && vote_scale_ < 1e100) return;
   for (double& vote : votes_) vote *= vote_scale_;
@@ -191,8 +199,10 @@ Fitted Walker::result() const {
   fitted.output.bias = bias_;
   const Votes kept = kept_votes();
   if (options_.rule == Rule::pla) fitted.output.votes.resize(design_.table().rows());
+  if (keeps_pulls_) fitted.pulls.resize(design_.table().rows());
   for (std::size_t i = 0; i < kept.votes.size(); ++i) {
-    fitted.output.votes[task_.rows[i]] = std::abs(kept.votes[i]);
+    if (options_.rule == Rule::pla) fitted.output.votes[task_.rows[i]] = std::abs(kept.votes[i]);
+    if (keeps_pulls_) fitted.pulls[task_.rows[i]] = kept.votes[i];
   }
 
   const bool is_last =

@@ -15,6 +15,12 @@ class Walker {
   [[nodiscard]] const LinearTask& task() const { return task_; }
   [[nodiscard]] bool is_walking() const { return walking_; }
 
+  /// Before the first visit: makes the result have its pulls.
+  void keep_pulls() {
+    keeps_pulls_ = true;
+    votes_.resize(task_.rows.size());
+  }
+
   void visit(Index position, const Row& x);
   /// Decides whether to stop. `held_out` is the positions that judge that, if any do.
   void end_pass(Indices held_out);
@@ -33,6 +39,7 @@ class Walker {
   void correct(Index position, const Row& x, double step);
   void follow(Index position, const Row& x, double step);
   void normalise(double factor);
+  void scale_votes(double factor);
   void record(Index position, const Row& x, double step, double factor);
   [[nodiscard]] double weigh_mistakes(Indices positions, double enough) const;
   void consider_for_pocket();
@@ -50,6 +57,7 @@ class Walker {
 
   LinearOutput output_;
   bool walking_ = true;
+  bool keeps_pulls_ = false;
   std::uint64_t visits_ = 0;
   std::uint64_t updates_before_pass_ = 0;
   double pass_loss_ = 0;
@@ -57,9 +65,10 @@ class Walker {
   double best_loss_ = HUGE_VAL;
   std::uint64_t idle_passes_ = 0;
 
-  // For PLA.
-  Vector votes_;  ///< Over `vote_scale_`.
+  Vector votes_;  ///< Over `vote_scale_`. Only PLA always has them.
   double vote_scale_ = 1;
+
+  // For PLA.
   double start_share_ = 1;
   double longest_ = 0;  ///< The longest (x, 1) among the updates.
   double reach_ = 0;    ///< The longest update.

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "base/median.hpp"
 #include "data/validation.hpp"
 #include "neighbors/distance.hpp"
 
@@ -23,12 +24,6 @@ constexpr double tiny_square = 1e-30;
 constexpr double wild_square = 1e30;
 constexpr float highest_limit = 1e37F;
 constexpr float padding_offset = 3 * highest_limit;
-
-double median_of(std::span<double> values) {
-  const auto middle = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
-  std::nth_element(values.begin(), middle, values.end());
-  return *middle;
-}
 
 std::size_t pairs_in(const Frame& frame) { return divide_up(frame.origin.size(), 2); }
 
@@ -54,7 +49,7 @@ Frame::Frame(const RowTable& x, bool sparse, const Ops& ops)
   Vector values(picked.size());
   for (std::size_t j = 0; j < origin.size(); ++j) {
     for (std::size_t i = 0; i < picked.size(); ++i) values[i] = rows.dense(i)[j];
-    origin[j] = median_of(values);
+    origin[j] = upper_median(values);
   }
   for (std::size_t i = 0; i < picked.size(); ++i) {
     const Row row = rows.row(i);
@@ -63,7 +58,7 @@ Frame::Frame(const RowTable& x, bool sparse, const Ops& ops)
   }
   std::erase(values, 0.0);
   if (!values.empty()) {
-    factor = std::ldexp(1.0, std::clamp(-std::ilogb(median_of(values)) / 2, -160, 160));
+    factor = std::ldexp(1.0, std::clamp(-std::ilogb(upper_median(values)) / 2, -160, 160));
   }
 }
 

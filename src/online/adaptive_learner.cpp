@@ -155,6 +155,18 @@ void AdaptiveLearner::list_present() {
   memory().list_held(std::views::iota(Index{0}, static_cast<Index>(scores_.size())), present_);
 }
 
+template <class Visit>
+void AdaptiveLearner::for_each_recalled(const Point& x, Visit visit) {
+  std::size_t voter = members_.size() + linears_.size();
+  const KnnLearner::Neighborhood near = recall_.find_nearest(x);
+  for (const KnnLearner::Neighbor& neighbor : near.nearest) {
+    visit(voter, memory().record(neighbor.slot), 2.0 / static_cast<double>(near.nearest.size()));
+  }
+  for (const Index slot : {near.nearest[0].slot, near.nearest_recent, memory().held().back()}) {
+    visit(++voter, memory().record(slot), 2.0);
+  }
+}
+
 void AdaptiveLearner::consult(const Point& x) {
   std::ranges::fill(ballot_, -1);
   std::size_t voter = 0;
@@ -164,14 +176,9 @@ void AdaptiveLearner::consult(const Point& x) {
     ++voter;
   }
 
-  const KnnLearner::Neighborhood near = recall_.find_nearest(x);
-  const auto group_at = [&](Index slot) { return memory().record(slot).group; };
-  for (const KnnLearner::Neighbor& neighbor : near.nearest) {
-    margins_of(voter)[group_at(neighbor.slot)] += 2.0 / static_cast<double>(near.nearest.size());
-  }
-  for (const Index slot : {near.nearest[0].slot, near.nearest_recent, memory().held().back()}) {
-    margins_of(++voter)[group_at(slot)] = 1;
-  }
+  for_each_recalled(x, [&](std::size_t recaller, const Record& sample, double rise) {
+    margins_of(recaller)[sample.group] += rise;
+  });
   for (double& margin : ballot_) margin = std::clamp(margin, -1.0, 1.0);
   committee_.deliberate(ballot_);
   // Rounded as the ballot box does, so that a prediction just before its label changes nothing.
@@ -184,6 +191,23 @@ void AdaptiveLearner::score(const Point& x, Indices groups, std::span<double> sc
   const std::span<const double> verdict = committee_.verdict(ballot_);
   for (std::size_t i = 0; i < groups.size(); ++i) scores[i] = verdict[groups[i]];
   oppose_if_two(scores);
+}
+
+// The linear voters keep no samples, so their part is left out.
+void AdaptiveLearner::account(const Point& x, Index group, std::optional<Index> rival,
+                              const Ledger& ledger) {
+  if (rival) account(x, *rival, {}, ledger.times(-1));
+  list_present();
+  const std::span<const double> weights = committee_.weights();
+  for (std::size_t i = 0; i < members_.size(); ++i) {
+    members_[i].svm->account_for_margin(x, present_, group, ledger.times(weights[i]));
+  }
+  for (const double weight : weights.subspan(members_.size() + linears_.size())) {
+    ledger.add_bias(-weight);
+  }
+  for_each_recalled(x, [&](std::size_t voter, const Record& sample, double rise) {
+    if (sample.group == group) ledger.add(sample, weights[voter] * rise);
+  });
 }
 
 std::size_t AdaptiveLearner::elect(const Point& x, Indices groups) {

@@ -26,6 +26,8 @@ class AdaptiveLearner final : public Learner {
   std::size_t elect(const Point& x, Indices groups) override;
   /// Log odds, up to a constant.
   void score(const Point& x, Indices groups, std::span<double> scores) override;
+  void account(const Point& x, Index group, std::optional<Index> rival,
+               const Ledger& ledger) override;
   void expect_label(const Point& x) override { box_.put(x, ballot_); }
 
   [[nodiscard]] const Memory& memory() const override { return recall_.memory(); }
@@ -45,6 +47,10 @@ class AdaptiveLearner final : public Learner {
   };
 
   void list_present();
+  /// Calls `visit(voter, sample, rise)` for each sample of the long memory that lifts its class's
+  /// margin from -1.
+  template <class Visit>
+  void for_each_recalled(const Point& x, Visit visit);
   void consult(const Point& x);
   [[nodiscard]] std::span<double> margins_of(std::size_t voter) {
     return std::span(ballot_).subspan(voter * scores_.size(), scores_.size());

@@ -32,7 +32,7 @@ void Committee::deliberate(Ballot ballot) const {
 }
 
 std::span<const double> Committee::verdict(Ballot ballot) const {
-  return verdict_of(ballot, panels_[0].loss <= panels_[1].loss ? 0 : 1);
+  return verdict_of(ballot, leader());
 }
 
 void Committee::find_probabilities(std::span<const double> verdict, Indices groups) {

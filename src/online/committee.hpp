@@ -32,6 +32,8 @@ class Committee {
   void deliberate(Ballot ballot) const;
   /// The verdict that decides.
   [[nodiscard]] std::span<const double> verdict(Ballot ballot) const;
+  /// What each voter's margins are multiplied by in it.
+  [[nodiscard]] std::span<const double> weights() const { return panels_[leader()].weights; }
   /// `truth` must be among `groups`.
   void learn(Ballot ballot, Indices groups, Index truth);
 
@@ -44,6 +46,7 @@ class Committee {
     double loss = 0;  ///< A fading sum of squared errors in the true class's probability.
   };
 
+  [[nodiscard]] std::size_t leader() const { return panels_[0].loss <= panels_[1].loss ? 0 : 1; }
   [[nodiscard]] std::span<double> row_of(Ballot ballot, std::size_t row) const {
     return ballot.subspan(row * odds_.size(), odds_.size());
   }

@@ -48,6 +48,7 @@ class OnlineLearner::Core {
   /// These need a sample in the memory.
   double predict(bool label_follows);
   std::span<const double> decision_values();
+  Explanation explain();
 
   void reshape(const Shape& shape);
   /// All but the options and the shape.
@@ -57,6 +58,8 @@ class OnlineLearner::Core {
   [[nodiscard]] bool is_regression() const { return options_.type == OnlineType::svr; }
   void move_clock(double time, bool given);
   void list_present();
+  /// For a place in `labels()`, perhaps against another.
+  Tally tally_for(std::size_t place, std::optional<std::size_t> rival, double value);
   template <class Change>
   void update(Change change);
 

@@ -90,6 +90,19 @@ double Engine::value(Pair pair) const {
                      : variables.dot(pair, variables.plane(pair).values, row_.data()));
 }
 
+void Engine::account(Pair pair, const Ledger& ledger) const {
+  ledger.add_bias(solver_.bias(pair));
+  if (reduction_) {
+    return reduction_->for_each_term(pair, [&](Index slot, std::size_t place, double coefficient) {
+      ledger.add(memory_.record(slot), coefficient, row_[place]);
+    });
+  }
+  const Variables& variables = solver_.variables();
+  variables.for_each_member(pair, [&](Index slot) {
+    ledger.add(memory_.record(slot), variables.plane(pair).values[slot], row_[slot]);
+  });
+}
+
 void Engine::clear() {
   rows_.clear();
   solver_.clear();

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "online/ledger.hpp"
 #include "online/reduction.hpp"
 
 namespace margent {
@@ -28,6 +29,8 @@ class Engine {
   /// Chooses the sample that `value` is about.
   void look_at(const Point& x);
   [[nodiscard]] double value(Pair pair) const;
+  /// Enters the parts of that.
+  void account(Pair pair, const Ledger& ledger) const;
 
   void clear();
   void reshape(const Shape& shape, double new_factor);

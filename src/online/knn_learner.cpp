@@ -108,18 +108,32 @@ KnnLearner::Neighborhood KnnLearner::find_nearest(const Point& x) {
   return {nearest_, nearest_recent};
 }
 
+double KnnLearner::weight_of(const Neighbor& neighbor) const {
+  if (!options_.half_life) return 1;
+  return metric_.ops().exp2((memory_.record(neighbor.slot).date - youngest_) / *options_.half_life);
+}
+
 void KnnLearner::vote(const Point& x) {
   find_nearest(x);
-  // Only the ratios of the weights matter, so ages count from the youngest neighbour.
-  double latest = -HUGE_VAL;
+  youngest_ = -HUGE_VAL;
   for (const Neighbor& neighbor : nearest_) {
-    latest = std::max(latest, memory_.record(neighbor.slot).date);
+    youngest_ = std::max(youngest_, memory_.record(neighbor.slot).date);
   }
   std::ranges::fill(votes_, 0);
   for (const Neighbor& neighbor : nearest_) {
+    votes_[memory_.record(neighbor.slot).group] += weight_of(neighbor);
+  }
+}
+
+void KnnLearner::account(const Point& x, Index group, std::optional<Index> rival,
+                         const Ledger& ledger) {
+  vote(x);
+  const double total = std::reduce(votes_.begin(), votes_.end());
+  for (const Neighbor& neighbor : nearest_) {
     const Record& record = memory_.record(neighbor.slot);
-    votes_[record.group] +=
-        options_.half_life ? metric_.ops().exp2((record.date - latest) / *options_.half_life) : 1;
+    if (record.group != group && record.group != rival) continue;
+    ledger.add(record, weight_of(neighbor) / total, record.group == group ? 1 : -1,
+               std::sqrt(neighbor.distance));
   }
 }
 

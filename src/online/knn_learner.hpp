@@ -39,6 +39,8 @@ class KnnLearner final : public Learner {
   std::size_t elect(const Point& x, Indices groups) override;
   /// Each class's share of the vote, or for two classes the difference between their shares.
   void score(const Point& x, Indices groups, std::span<double> scores) override;
+  void account(const Point& x, Index group, std::optional<Index> rival,
+               const Ledger& ledger) override;
 
   /// The memory must hold a sample. The result is valid until the next call.
   Neighborhood find_nearest(const Point& x);
@@ -54,6 +56,7 @@ class KnnLearner final : public Learner {
  private:
   void release_leaving();
   void consider(Index slot, double distance);
+  [[nodiscard]] double weight_of(const Neighbor& neighbor) const;
   void vote(const Point& x);
 
   OnlineOptions options_;
@@ -70,6 +73,8 @@ class KnnLearner final : public Learner {
   std::vector<Neighbor> nearest_;  ///< A heap, with the farthest on top, until the search ends.
   double reach_ = 0;               ///< A sample that is farther cannot join them.
   std::vector<double> votes_;      ///< By class number.
+  /// The neighbours' latest date. Only the ratios of their weights matter, so ages count from it.
+  double youngest_ = 0;
 };
 
 }  // namespace margent

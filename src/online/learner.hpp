@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "online/memory.hpp"
+#include "online/ledger.hpp"
 #include "online/metric.hpp"
 #include "online/work.hpp"
 
@@ -46,6 +46,9 @@ class Learner {
   virtual std::size_t elect(const Point& x, Indices groups) = 0;
   /// A score for each of `groups`. If there are two, they are opposites.
   virtual void score(const Point& x, Indices groups, std::span<double> scores) = 0;
+  /// Enters the parts of one class's score, less those of its rival's. An SVM needs a rival.
+  virtual void account(const Point& x, Index group, std::optional<Index> rival,
+                       const Ledger& ledger) = 0;
   /// Follows `elect`, for a sample whose label will come.
   virtual void expect_label(const Point& /*x*/) {}
 

@@ -34,6 +34,11 @@ void take(Core& core, const Row& x) {
   throw DataError(message("feature ", x.column(bad - x.values.begin()), complaint_about(*bad)));
 }
 
+void take_to_decide(Core& core, const Row& x) {
+  take(core, x);
+  if (core.is_empty()) throw DataError("the learner holds no sample to decide by");
+}
+
 /// The shape that holds this many classes, of which `label` is the last.
 Shape shape_with_room(const Core& core, std::size_t classes, double label) {
   if (classes > max_online_classes) {
@@ -163,9 +168,13 @@ std::optional<double> OnlineLearner::predict_before_label(const Row& x) {
 }
 
 std::span<const double> OnlineLearner::decision_values(const Row& x) {
-  take(*core_, x);
-  if (core_->is_empty()) throw DataError("the learner holds no sample to decide by");
+  take_to_decide(*core_, x);
   return core_->decision_values();
+}
+
+Explanation OnlineLearner::explain(const Row& x) {
+  take_to_decide(*core_, x);
+  return core_->explain();
 }
 
 double OnlineLearner::gap() const {

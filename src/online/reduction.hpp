@@ -29,6 +29,14 @@ class Reduction {
   [[nodiscard]] double sum(Pair pair, const double* row) const {
     return ops_.dot(coefficients_.data() + pair.number() * stride(), row, stride());
   }
+  /// Calls `visit(slot, its place in such a row, its coefficient)` for each kept sample.
+  template <class Visit>
+  void for_each_term(Pair pair, Visit visit) const {
+    for (std::size_t place = 0; place < budget(); ++place) {
+      const Index slot = kept_.slots()[place];
+      if (slot != no_slot) visit(slot, place, coefficients_[pair.number() * stride() + place]);
+    }
+  }
   /// |w - w'| / |w| over all machines. `row` is scratch space for a kernel row of the memory.
   [[nodiscard]] double error(double* row) const;
 

@@ -152,6 +152,19 @@ void SvmLearner::score(const Point& x, Indices groups, std::span<double> scores)
               });
 }
 
+void SvmLearner::account(const Point& x, Index group, std::optional<Index> rival,
+                         const Ledger& ledger) {
+  live().look_at(x);
+  live().account(Pair::of(group, *rival), ledger.times(*rival < group ? 1 : -1));
+}
+
+Index SvmLearner::find_champion() const {
+  if (present_.size() == 2) return present_[0];
+  return present_[champion_of(present_.size(), [&](std::size_t a, std::size_t b) {
+    return value(present_[a], present_[b]);
+  })];
+}
+
 void SvmLearner::margins(const Point& x, Indices groups, std::span<double> out) {
   memory_.list_held(groups, present_);
   if (present_.size() < 2) {
@@ -159,17 +172,26 @@ void SvmLearner::margins(const Point& x, Indices groups, std::span<double> out) 
     return;
   }
   live().look_at(x);
-  const Index champion =
-      present_.size() == 2
-          ? present_[0]
-          : present_[champion_of(present_.size(), [&](std::size_t a, std::size_t b) {
-              return value(present_[a], present_[b]);
-            })];
+  const Index champion = find_champion();
   double closest = -HUGE_VAL;
   for (const Index rival : present_) {
     if (rival != champion) closest = std::max(closest, out[rival] = value(champion, rival));
   }
   out[champion] = -closest;
+}
+
+void SvmLearner::account_for_margin(const Point& x, Indices groups, Index group,
+                                    const Ledger& ledger) {
+  memory_.list_held(groups, present_);
+  if (!std::ranges::contains(present_, group)) return ledger.add_bias(-1);
+  if (present_.size() == 1) return ledger.add_bias(1);
+  live().look_at(x);
+  Index rival = find_champion();
+  if (rival == group) {
+    std::erase(present_, group);
+    rival = std::ranges::max(present_, {}, [&](Index other) { return value(group, other); });
+  }
+  account(x, group, rival, ledger.times(1 / std::max(1.0, std::abs(value(rival, group)))));
 }
 
 void SvmLearner::transfer(Archive& archive, const Shape& shape, std::size_t classes) {

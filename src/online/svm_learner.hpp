@@ -29,9 +29,13 @@ class SvmLearner final : public Learner {
 
   std::size_t elect(const Point& x, Indices groups) override;
   void score(const Point& x, Indices groups, std::span<double> scores) override;
+  void account(const Point& x, Index group, std::optional<Index> rival,
+               const Ledger& ledger) override;
   /// For each class number: the value of its machine against the likeliest other class. One with no
   /// sample is left as it is.
   void margins(const Point& x, Indices groups, std::span<double> out);
+  /// Enters the parts of one of those, cut to the range from -1 to 1. Without a sample it is -1.
+  void account_for_margin(const Point& x, Indices groups, Index group, const Ledger& ledger);
 
   [[nodiscard]] const Memory& memory() const override { return memory_; }
   [[nodiscard]] const Metric& metric() const override { return live().metric(); }
@@ -50,6 +54,8 @@ class SvmLearner final : public Learner {
   [[nodiscard]] double value(Index a, Index b) const {
     return a < b ? live().value({a, b}) : -live().value({b, a});
   }
+  /// Among the classes that are present.
+  [[nodiscard]] Index find_champion() const;
   [[nodiscard]] double weight_at_age(double age) const;
   [[nodiscard]] double least_bound() const;
   void retire_one(Work& work);

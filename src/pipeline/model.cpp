@@ -77,6 +77,17 @@ const std::vector<double>& Model::classes() const {
   return svm ? svm.parts().classes : none;
 }
 
+bool Model::predicts_quantities() const {
+  if (svm) return is_regressor(svm.parts().options.type);
+  if (neighbors) return neighbors.parts().options.task == NeighborsTask::regress;
+  return linear && classes().empty();
+}
+
+std::vector<std::string> Model::input_names() const {
+  if (text) return {std::from_range, text->terms()};
+  return encoding ? encoding.feature_names() : feature_names;
+}
+
 Kernel Model::kernel() const {
   if (svm) return svm.parts().options.kernel;
   const auto* stepwise = linear ? std::get_if<StepwiseOptions>(&linear.parts().method) : nullptr;
@@ -115,6 +126,8 @@ void Model::validate() const {
                    "it must name all of its classes or none, and so for its features");
   require_of_model(fits(row_names, neighbors ? neighbors.parts().training_rows : 0),
                    "it must name all of the rows that it holds, or none");
+  require_of_model(std::ranges::is_sorted(row_runs, {}, &RowRun::first),
+                   "its runs of rows must rise");
 }
 
 std::optional<int> first_index_of(const Model& model) {

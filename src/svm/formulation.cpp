@@ -1,5 +1,6 @@
 #include "svm/formulation.hpp"
 
+#include "base/median.hpp"
 #include "base/message.hpp"
 
 namespace margent {
@@ -90,12 +91,6 @@ DualProblem one_class_problem(const Task& task, double nu) {
   return problem;
 }
 
-double median_of(std::vector<double> values) {
-  const auto middle = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
-  std::nth_element(values.begin(), middle, values.end());
-  return *middle;
-}
-
 /// The decision function, divided by `scale`.
 Solution solution_of(const DualProblem& problem, DualSolution dual, double bias, double c,
                      double scale = 1) {
@@ -150,7 +145,8 @@ Solution solve_one_class(const Task& task, const SvmOptions& options, const Solv
 /// C-SVC and both regressions, whose solutions need no more than a bias.
 Solution solve_with_c(const Task& task, const SvmOptions& options, const SolverLimits& limits,
                       DualSolver& solver) {
-  const double centre = is_regressor(options.type) ? median_of(task.targets) : 0;
+  std::vector<double> targets = task.targets;
+  const double centre = is_regressor(options.type) ? upper_median(targets) : 0;
   DualProblem problem = is_regressor(options.type) ? regression_problem(task, options, centre)
                                                    : c_svc_problem(task, options.c);
   problem.may_be_unbounded = std::isinf(options.c);

@@ -35,17 +35,6 @@ Lists<double> terms_by_vector(const SvmParts& parts) {
   return terms;
 }
 
-/// Vector i is all of output i.
-Lists<double> identity_terms(std::size_t count) {
-  Lists<double> terms;
-  terms.clear();
-  for (Index i = 0; i < count; ++i) {
-    terms.entries.push_back({i, 1});
-    terms.end_list();
-  }
-  return terms;
-}
-
 void check_svm_width(const SvmParts& parts, const MatrixView& x) {
   if (x.columns() == parts.features) return;
   if (parts.options.kernel.type == KernelType::precomputed) {
@@ -170,13 +159,8 @@ std::vector<double> SvmModel::decision_values(const MatrixView& x,
                                               const Execution& execution) const {
   const std::size_t machines = parts().machines.size();
   return state_->tabulate(
-      x, execution, machines, [&](const OutputBlock& block, std::span<double> table) {
-        for (std::size_t c = 0; c < block.rows.size(); ++c) {
-          for (std::size_t m = 0; m < machines; ++m) {
-            table[block.rows[c] * machines + m] = block.values[m * block.stride + c];
-          }
-        }
-      });
+      x, execution, machines,
+      [&](const OutputBlock& block, std::span<double> table) { block.copy_to(table, machines); });
 }
 
 std::vector<double> SvmModel::class_scores(const MatrixView& x, const Execution& execution) const {

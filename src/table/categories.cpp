@@ -122,9 +122,14 @@ NameIndex index_of(std::span<const std::string> names) {
 }
 
 std::int32_t CategoryReader::look_up(std::string_view cell) const {
-  if (const std::optional<std::size_t> place = index_.find(cell)) {
-    return static_cast<std::int32_t>(*place);
+  std::optional<std::size_t> place = index_.find(cell);
+  if (!place && cell.contains(',')) {
+    // A file's reader writes 1,5 as 1.5, and a data frame leaves it as it was.
+    std::string with_point(cell);
+    std::ranges::replace(with_point, ',', '.');
+    if (parse_number(with_point)) place = index_.find(with_point);
   }
+  if (place) return static_cast<std::int32_t>(*place);
   return is_missing(cell) ? missing : unknown;
 }
 

@@ -90,14 +90,6 @@ std::string shortest_text(double value) {
                              : std::to_chars(text.data(), end, value).ptr};
 }
 
-std::string quoted_cell(std::string_view cell) {
-  std::size_t shown = std::min<std::size_t>(cell.size(), 40);
-  while (shown > 0 && shown < cell.size() && (cell[shown] & 0xC0) == 0x80) --shown;
-  std::string text(cell.substr(0, shown));
-  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
-  return "'" + text + (shown < cell.size() ? "...'" : "'");
-}
-
 std::string form_key(std::string_view name) {
   name = trimmed(name);
   // Codes with more digits than a double holds would run together.

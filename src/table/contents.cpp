@@ -89,7 +89,7 @@ ColumnType type_of_cells(const PlacedColumn& source, Indices rows, Strays strays
     const Index row = *std::ranges::find_if(
         rows, [&](Index other) { return !plain_value_in(column.cell(other), type); });
     source.refuse(ColumnError::Fault::stray_text,
-                  message("has ", quoted_cell(column.cell(row)), " among its ", name_of(type), 's'),
+                  message("has ", in_quotes(column.cell(row)), " among its ", name_of(type), 's'),
                   row);
   }
   return ColumnType::text;

@@ -113,7 +113,7 @@ void plan_target(const PlacedColumn& source, Use use, TableOptions options, Tabl
   if (plan.rows.empty()) source.refuse(Fault::bad_cell, "is the target, and has no values");
   if (std::ranges::min(plan.y) == std::ranges::max(plan.y)) {
     source.refuse(Fault::bad_cell,
-                  message("is the target, and is ", quoted_cell(source.column.cell(plan.rows[0])),
+                  message("is the target, and is ", in_quotes(source.column.cell(plan.rows[0])),
                           " in every row, so there is nothing to learn"));
   }
 }
@@ -187,7 +187,8 @@ void require_features(const Table& table, TablePlan& plan) {
                          name_of(column.role), ')');
     }
   }
-  throw DataError("the table has no column to learn from" + reasons);
+  throw ColumnError(ColumnError::Fault::none_left, "",
+                    "the table has no column to learn from" + reasons);
 }
 
 }  // namespace

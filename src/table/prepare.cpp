@@ -1,6 +1,7 @@
 // Fits the encoding and the scaling of a table, and tunes a model on them.
 #include <algorithm>
 
+#include "base/median.hpp"
 #include "base/message.hpp"
 #include "margent/table_model.hpp"
 #include "table/categories.hpp"
@@ -35,10 +36,9 @@ double weighted_median(std::vector<std::pair<double, double>> cells) {
 }
 
 double plain_median(std::vector<double> values) {
-  const auto upper = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, upper);
-  if (values.size() % 2 == 1) return *upper;
-  return std::midpoint(*std::max_element(values.begin(), upper), *upper);
+  const double upper = upper_median(values);
+  if (values.size() % 2 == 1) return upper;
+  return std::midpoint(std::ranges::max(std::span(values).first(values.size() / 2)), upper);
 }
 
 /// Returns whether its values need scaling, which 0 and 1 do not: a rare 1 would become huge.
@@ -179,12 +179,11 @@ Preparation preparation_of(const Table& table, const TablePlan& plan,
 TuningOptions tuning_options_for(const TablePlan& plan) {
   if (!plan.task) throw OptionError("tuning needs a target");
   TuningOptions options;
-  options.linear.emplace();
   if (plan.task == TableTask::regression) {
     options.svm.type = SvmType::epsilon_svr;
     options.svm.tol *= target_unit(plan.y);
-    options.linear->loss = Loss::squared;
   }
+  options.linear = linear_rival(options.svm);
   return options;
 }
 

@@ -34,7 +34,7 @@ std::string_view name_of(ColumnType type) {
 }
 
 std::string column_label(std::string_view name, std::size_t place) {
-  return "column " + (name.empty() ? std::to_string(place + 1) : quoted_cell(name));
+  return "column " + (name.empty() ? std::to_string(place + 1) : in_quotes(name));
 }
 
 Column Column::numbers(std::string name, std::vector<double> values) {
@@ -104,7 +104,7 @@ std::optional<std::size_t> Headings::find(std::string_view name) const {
   if (alike.size() < 2) return {};
   throw ColumnError(ColumnError::Fault::absent, std::string(name),
                     message("columns ", alike[0], " and ", alike[1], " are both named ",
-                            quoted_cell(name), "; rename one"));
+                            in_quotes(name), "; rename one"));
 }
 
 std::size_t Headings::place_of(std::string_view name) const {
@@ -124,12 +124,12 @@ void Headings::refuse_absent(std::string_view name) const {
   if (table_.has_header()) {
     known = "it has ";
     for (std::size_t place = 0; place < std::min(count, most_listed); ++place) {
-      known += (place == 0 ? "" : ", ") + quoted_cell(table_.columns[place].name);
+      known += (place == 0 ? "" : ", ") + in_quotes(table_.columns[place].name);
     }
     if (count > most_listed) known += message(" and ", count - most_listed, " more");
   }
   throw ColumnError(ColumnError::Fault::absent, std::string(name),
-                    message("the table has no column ", quoted_cell(name), "; ", known));
+                    message("the table has no column ", in_quotes(name), "; ", known));
 }
 
 }  // namespace margent

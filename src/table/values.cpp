@@ -53,7 +53,7 @@ void CellValues::refuse(std::size_t row) const {
   const bool too_large = type_ == ColumnType::number && parse_number(cell);
   source_.refuse(ColumnError::Fault::bad_cell,
                  message("must hold ", name_of(type_), too_large ? "s up to 1e100" : "s", ", got ",
-                         quoted_cell(cell)),
+                         in_quotes(cell)),
                  row);
 }
 

@@ -3,12 +3,11 @@
 
 #include <cmath>
 
+#include "margent/cells.hpp"
 #include "margent/matrix.hpp"
 #include "margent/table.hpp"
 
 namespace margent {
-
-inline constexpr double seconds_per_day = 86400;
 
 /// A column, and what messages need to name it.
 struct PlacedColumn {

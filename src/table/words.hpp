@@ -9,9 +9,6 @@ namespace margent {
 /// The shortest text that reads back as the value, with no exponent for a whole number.
 std::string shortest_text(double value);
 
-/// In quotes, cut short and without control characters, for a message.
-std::string quoted_cell(std::string_view cell);
-
 /// The same for spellings that differ in spaces, in Unicode's forms, or in how a value is written.
 std::string form_key(std::string_view name);
 /// From a `form_key`: the same whatever the letter case, with or without a closing full stop, and

@@ -20,7 +20,7 @@ HeaderNames read_header(TextFile& file, std::string_view last,
     const std::string_view name = file.word();
     if (name == last) return header;
     if (header.has(name)) throw DataError(message(name, " is given twice"));
-    if (!read_line(name)) throw DataError(message("such a model has no line ", quoted_word(name)));
+    if (!read_line(name)) throw DataError(message("such a model has no line ", in_quotes(name)));
     header.names.push_back(name);
   }
 }

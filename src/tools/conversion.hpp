@@ -30,7 +30,7 @@ HeaderNames read_header(TextFile& file, std::string_view last,
 template <class Enum, std::size_t count>
 Enum word_among(std::string_view what, const std::array<std::string_view, count>& words,
                 std::string_view word) {
-  const std::string quoted = quoted_word(word);
+  const std::string quoted = in_quotes(word);
   return enumerator_named<Enum>(what, words, quoted.substr(1, quoted.size() - 2));
 }
 

@@ -26,7 +26,7 @@ int solver_named(std::string_view name) {
   for (const LiblinearSolver& solver : solvers) {
     if (solver.name == name) return solver.number;
   }
-  throw DataError(message("LIBLINEAR has no solver_type ", quoted_word(name)));
+  throw DataError(message("LIBLINEAR has no solver_type ", in_quotes(name)));
 }
 
 void read_liblinear_header(TextFile& file, LiblinearModel& model) {

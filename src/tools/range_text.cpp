@@ -66,7 +66,7 @@ Ranges parse_ranges(std::string_view text) {
       section = file.word();
     }
     if (section != "x") {
-      throw DataError(message("a range file has the line 'x' here, got ", quoted_word(section)));
+      throw DataError(message("a range file has the line 'x' here, got ", in_quotes(section)));
     }
     ranges.limits = read_interval_line(file, "the limits", false);
     std::map<Index, Interval> features;

@@ -10,7 +10,7 @@ std::string_view TextFile::first_word_of(std::string_view text) {
 
 bool TextFile::next_line() {
   if (const std::string_view extra = word(); !extra.empty()) {
-    throw DataError(message("the line should end before ", quoted_word(extra)));
+    throw DataError(message("the line should end before ", in_quotes(extra)));
   }
   while (!lines_.empty()) {
     line_ = lines_.take();

@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "base/median.hpp"
 #include "base/random.hpp"
 #include "kernel/source.hpp"
 #include "margent/metrics.hpp"
@@ -66,8 +67,7 @@ double typical_square(const Exam& exam) {
     const double square = total_between(first, draw(buffers[1]), x.columns());
     if (square > 0) squares.push_back(square);
   }
-  std::ranges::sort(squares);
-  return squares.empty() ? 0 : squares[squares.size() / 2];
+  return squares.empty() ? 0 : upper_median(squares);
 }
 
 }  // namespace

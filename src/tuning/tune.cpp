@@ -138,6 +138,18 @@ class Tuner {
 
 }  // namespace
 
+// The logistic loss is smooth, so quick over a range of C, and gives probabilities. A regression's
+// loss is the one that the score rewards.
+LinearOptions linear_rival(const SvmOptions& svm, std::optional<Scoring> scoring) {
+  const char* name = is_classifier(svm.type)                       ? "logistic"
+                     : scoring == Scoring::neg_mean_absolute_error ? "linear-svr"
+                                                                   : "ridge";
+  auto linear = std::get<LinearOptions>(linear_method_named(name).value());
+  linear.class_weights = svm.class_weights;
+  linear.balance_classes = svm.balance_classes;
+  return linear;
+}
+
 void TuningOptions::validate() const {
   svm.validate();
   if (svm.type != SvmType::c_svc && svm.type != SvmType::epsilon_svr) {
@@ -152,7 +164,7 @@ void TuningOptions::validate() const {
   check_values("C", cs, true);
   check_values("gamma", gammas, !only_linear && uses_gamma(svm.kernel.type));
   check_values("epsilon", epsilons, !only_linear && is_regressor(svm.type), true);
-  if (scoring && (*scoring < Scoring::r2) != is_classifier(svm.type)) {
+  if (scoring && is_for_classes(*scoring) != is_classifier(svm.type)) {
     throw OptionError(message("the scoring ", name_of(*scoring), " is not for a ",
                               is_classifier(svm.type) ? "classifier" : "regression"));
   }

@@ -162,3 +162,11 @@ def test_a_new_fit_forgets_the_table():
     model = m.load(RELEASED).fit([[0.0], [1.0]], [0, 1])
     assert list(model.predict([[-5.0], [5.0]])) == [0, 1]
     assert not hasattr(model, "encoded_features_")
+
+
+def test_a_category_written_with_a_decimal_comma_is_known_from_a_frame(run):
+    sizes = ["1,5", "2,5", "large", "small", "none given"] * 6
+    frame = pd.DataFrame({"size": sizes, "fits": ["yes" if s == "1,5" else "no" for s in sizes]})
+    frame.to_csv("sizes.csv", sep=";", index=False)
+    run("train sizes.csv --target fits --C 100 -o sizes.model")
+    assert_array_equal(m.load("sizes.model").predict(frame), frame["fits"])
