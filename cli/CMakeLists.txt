@@ -56,6 +56,8 @@ add_executable(
   describe_structure.cpp
   describe_tuning.cpp
   evaluate.cpp
+  explain.cpp
+  explain_flags.cpp
   flags.cpp
   grid.cpp
   inspect.cpp
@@ -63,9 +65,11 @@ add_executable(
   main.cpp
   model_flags.cpp
   model_input.cpp
+  page_file.cpp
   predict.cpp
   prediction_file.cpp
   results.cpp
+  roles.cpp
   scores.cpp
   scores_text.cpp
   separable.cpp
@@ -83,6 +87,7 @@ add_executable(
   train_flags.cpp
   train_options.cpp
   train_steps.cpp
+  training_rows.cpp
   training_set.cpp
   tune.cpp)
 target_link_libraries(margent_cli PRIVATE margent_cli_files margent_cli11)

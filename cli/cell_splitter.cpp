@@ -1,6 +1,8 @@
 #include "cell_splitter.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 
 #include "margent/cells.hpp"
 #include "margent/table.hpp"
@@ -40,6 +42,10 @@ bool CellSplitter::feed(std::string_view line) {
     cells_.clear();
     copies_used_ = cells_held_ = 0;
     if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
+    if (line.size() < max_table_columns && !line.contains('"')) {
+      split_plain(line);
+      return true;
+    }
   }
   for (; at <= line.size(); ++at) {
     at = past_spaces(line, at, delimiter_);
@@ -54,6 +60,32 @@ bool CellSplitter::feed(std::string_view line) {
     }
   }
   return !is_open_;
+}
+
+// Cells are short, so one look at eight bytes beats a search for each delimiter.
+void CellSplitter::split_plain(std::string_view line) {
+  constexpr std::uint64_t ones = UINT64_MAX / 255;
+  constexpr std::uint64_t lows = 0x7F * ones;
+  std::size_t begin = 0;
+  const auto cut = [&](std::size_t end) {
+    const std::string_view cell = bare({line.data() + begin, end - begin});
+    cells_.emplace_back(cell.data(), cell.size());
+    begin = end + 1;
+  };
+  std::size_t at = 0;
+  for (std::uint64_t word = 0; at + sizeof word <= line.size(); at += sizeof word) {
+    std::memcpy(&word, &line[at], sizeof word);
+    word ^= static_cast<unsigned char>(delimiter_) * ones;
+    // The top bit of each byte that is now zero.
+    for (std::uint64_t found = ~(((word & lows) + lows) | word | lows); found != 0;
+         found &= found - 1) {
+      cut(at + std::countr_zero(found) / 8);
+    }
+  }
+  for (; at < line.size(); ++at) {
+    if (line[at] == delimiter_) cut(at);
+  }
+  cut(line.size());
 }
 
 std::size_t CellSplitter::take_quoted(std::string_view line, std::size_t begin) {

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "cell_values.hpp"
+#include "margent/line_blocks.hpp"
 #include "margent/table.hpp"
 #include "text_pool.hpp"
 
@@ -44,7 +45,7 @@ class ColumnCells {
 
   /// Moves the cells of `later` to the end of these.
   void take_from(ColumnCells& later);
-  void reserve(std::size_t rows) { values_.reserve(rows); }
+  void reserve(std::size_t rows) { reserve_to_fill(values_, rows); }
   void clear();
 
   /// What it has shown so far, unless it is mostly words.

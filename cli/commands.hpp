@@ -17,6 +17,8 @@ struct CommonArguments {
   std::size_t threads = 0;
   bool json = false;
   bool quiet = false;
+  /// The file of --report, for the commands that have it.
+  std::string page = {};
 };
 
 /// Which words become features.
@@ -175,6 +177,28 @@ struct EvaluateArguments {
   std::string model;
 };
 
+struct ExplainArguments {
+  CommonArguments common;
+  TableArguments table;
+  std::string model;
+  std::size_t row = 1;
+  std::string train;
+  std::string weights;
+  std::vector<std::string> keep;
+  std::optional<std::size_t> top;
+  bool all = false;
+};
+
+struct RolesArguments {
+  CommonArguments common;
+  TableArguments table;
+  std::string model;
+  std::string output;
+  std::string weights;
+  std::vector<std::string> keep;
+  std::optional<std::size_t> top;
+};
+
 struct SeparableArguments {
   CommonArguments common;
   TableArguments table;
@@ -226,6 +250,8 @@ struct StreamArguments {
 void train(TrainArguments arguments);
 void predict(const PredictArguments& arguments);
 void evaluate(const EvaluateArguments& arguments);
+void explain(const ExplainArguments& arguments);
+void roles(const RolesArguments& arguments);
 void inspect(const InspectArguments& arguments);
 void convert(const ConvertArguments& arguments);
 void separable(const SeparableArguments& arguments);

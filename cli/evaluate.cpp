@@ -5,7 +5,6 @@
 #include "margent/table_model.hpp"
 #include "model_input.hpp"
 #include "scores.hpp"
-#include "text_labels.hpp"
 
 namespace margent::cli {
 namespace {
@@ -101,21 +100,9 @@ class Evaluation {
     return static_cast<double>(entry->second);
   }
 
-  [[nodiscard]] Column labels_in(Chunk& chunk) const {
-    if (chunk.target) return std::move(*chunk.target);
-    if (model_.text) return Column::text("", chunk.labels);
-    const auto is_word = [](const std::string& name) { return !parse<double>(name); };
-    if (const auto word = std::ranges::find_if(model_.class_names, is_word);
-        word != model_.class_names.end()) {
-      throw DataError(fmt::format(
-          "the model has classes with names, such as '{}', and these labels are numbers", *word));
-    }
-    return Column::numbers("", chunk.y);
-  }
-
   void add_classes(Chunk& chunk, std::span<const double> predictions,
                    std::span<const double> scores) {
-    const Column truth = labels_in(chunk);
+    const Column truth = labels_in(model_, chunk);
     const Targets targets = targets_for(model_, truth);
     const std::size_t width = scores.size() / predictions.size();
     for (std::size_t row = 0; row < predictions.size(); ++row) {
@@ -136,9 +123,7 @@ class Evaluation {
   }
 
   void add_quantities(Chunk& chunk, std::span<const double> predictions) {
-    if (model_.text) read_quantities(table_, chunk);
-    if (chunk.target) chunk.y = targets_for(model_, *chunk.target).y;
-    chunk.y.resize(predictions.size(), NAN);
+    take_quantities(model_, table_, chunk);
     for (std::size_t row = 0; row < predictions.size(); ++row) {
       if (std::isnan(chunk.y[row]) && model_.predicts_quantities()) {
         unlabelled_.add([&] { return chunk.place_of(row); });

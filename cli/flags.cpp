@@ -7,6 +7,18 @@ void add_output_flags(CLI::App& command, CommonArguments& common) {
   command.add_flag("-q,--quiet", common.quiet, "Show no progress and no notes, only warnings");
 }
 
+void add_report_flag(CLI::App& command, CommonArguments& common) {
+  command
+      .add_option("--report", common.page, "Also write a page of pictures, which needs no network")
+      ->type_name("PAGE.html");
+}
+
+void add_model(CLI::App& command, std::string& model) {
+  command.add_option("MODEL", model, "A model file; - is standard input")
+      ->required()
+      ->type_name("");
+}
+
 void add_threads(CLI::App& command, CommonArguments& common) {
   command.add_option("--threads", common.threads, "It never changes the result [every core]")
       ->transform(whole_number(1, 4096))

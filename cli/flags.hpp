@@ -35,6 +35,8 @@ struct OptionAdder {
 };
 
 void add_output_flags(CLI::App& command, CommonArguments& common);
+void add_report_flag(CLI::App& command, CommonArguments& common);
+void add_model(CLI::App& command, std::string& model);
 void add_threads(CLI::App& command, CommonArguments& common);
 /// Those, with DATA and --first-index. `data` says what the file may be.
 void add_common(CLI::App& command, CommonArguments& common,
@@ -52,6 +54,8 @@ void add_pca_flag(CLI::App& command, std::optional<std::string>& size);
 std::vector<std::string> options_given(const CLI::App& command, bool with_input = true);
 
 void add_train(CLI::App& app, TrainArguments& arguments);
+void add_explain(CLI::App& app, ExplainArguments& arguments);
+void add_roles(CLI::App& app, RolesArguments& arguments);
 void add_reduce(CLI::App& app, ReduceArguments& arguments);
 void add_cluster(CLI::App& app, ClusterArguments& arguments);
 void add_topics(CLI::App& app, TopicsArguments& arguments);

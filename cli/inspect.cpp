@@ -110,11 +110,8 @@ Report describe(const OnlineLearner& learner, const StreamNames& names) {
   if (options.budget) report["budget"] = *options.budget;
   if (options.type == OnlineType::knn) report["neighbors"] = options.neighbors;
   report["features"] = learner.features();
-  for (const double label : learner.classes()) {
-    const auto name = names.classes.find(label);
-    report["classes"].push_back(name == names.classes.end() ? Report(std::llround(label))
-                                                            : Report(name->second));
-  }
+  for (const double label : learner.classes())
+    report["classes"].push_back(label_json(names, label));
   report["learned"] = status.learned;
   report["held"] = status.samples;
   if (options.type != OnlineType::svc && options.type != OnlineType::svr) return report;

@@ -27,12 +27,6 @@ void refuse_empty_words(std::span<char* const> words) {
   }
 }
 
-void add_model(CLI::App& command, std::string& model) {
-  command.add_option("MODEL", model, "A model file; - is standard input")
-      ->required()
-      ->type_name("");
-}
-
 void add_predict(CLI::App& app, PredictArguments& arguments) {
   CLI::App& command = *app.add_subcommand("predict", "Write a prediction for each sample, as CSV");
   add_model(command, arguments.model);
@@ -158,6 +152,7 @@ int run_own_command(int count, char** words, std::span<const Tool> tools) {
   margent train students.csv --target excellent --tune -o rule.model
   margent train train.svm -o my.model
   margent evaluate my.model test.svm
+  margent explain rule.model new-students.csv --row 3
   margent stream events.csv --target fraud
   margent cluster customers.csv --clusters 4
   margent topics letters/
@@ -167,6 +162,8 @@ Exit status: 0 done, 1 bad data or a failed run, 2 bad usage, 130 interrupted.)"
   TrainArguments for_train;
   PredictArguments for_predict;
   EvaluateArguments for_evaluate;
+  ExplainArguments for_explain;
+  RolesArguments for_roles;
   InspectArguments for_inspect;
   SeparableArguments for_separable;
   ReduceArguments for_reduce;
@@ -177,6 +174,8 @@ Exit status: 0 done, 1 bad data or a failed run, 2 bad usage, 130 interrupted.)"
   add_train(app, for_train);
   add_predict(app, for_predict);
   add_evaluate(app, for_evaluate);
+  add_explain(app, for_explain);
+  add_roles(app, for_roles);
   add_inspect(app, for_inspect);
   add_separable(app, for_separable);
   add_reduce(app, for_reduce);

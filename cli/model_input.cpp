@@ -2,6 +2,7 @@
 
 #include "describe_plan.hpp"
 #include "documents.hpp"
+#include "text_labels.hpp"
 
 namespace margent::cli {
 namespace {
@@ -97,10 +98,13 @@ void ModelInput::choose_columns(bool need_labels) {
     }
     target_ = places[*found];
   }
+  is_read_.resize(hidden_.size());
+  if (target_) is_read_[*target_] = true;
   if (target_) table_->set(*target_, model_.class_names.empty() ? Reading::infer : Reading::text);
   try {
     const std::vector<std::size_t> found = encoding_.locate(shown);
     for (std::size_t i = 0; i < found.size(); ++i) {
+      is_read_[places[found[i]]] = true;
       const bool is_text = parts.columns[i].type == ColumnType::text;
       table_->set(places[found[i]], is_text ? Reading::text : Reading::infer);
     }
@@ -138,6 +142,31 @@ void ModelInput::note_unseen() const {
                      unseen_[i].cells,
                      column.rare.empty() ? "none of the known ones" : "a rare one"));
   }
+}
+
+void ModelInput::keep_an_unused_column() {
+  if (!table_) return;
+  if (const auto unused = std::ranges::find(is_read_, false); unused != is_read_.end()) {
+    table_->keep(unused - is_read_.begin());
+  }
+}
+
+Column labels_in(const Model& model, Chunk& chunk) {
+  if (chunk.target) return std::move(*chunk.target);
+  if (model.text) return Column::text("", chunk.labels);
+  const auto is_word = [](const std::string& name) { return !parse<double>(name); };
+  if (const auto word = std::ranges::find_if(model.class_names, is_word);
+      word != model.class_names.end()) {
+    throw DataError(fmt::format(
+        "the model has classes with names, such as '{}', and these labels are numbers", *word));
+  }
+  return Column::numbers("", chunk.y);
+}
+
+void take_quantities(const Model& model, const TableArguments& table, Chunk& chunk) {
+  if (model.text) read_quantities(table, chunk);
+  if (chunk.target) chunk.y = targets_for(model, *chunk.target).y;
+  chunk.y.resize(chunk.x.rows(), NAN);
 }
 
 std::optional<Chunk> ModelInput::next() {

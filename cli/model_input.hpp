@@ -21,6 +21,9 @@ class ModelInput {
   ModelInput(const Model& model, const CommonArguments& common, const TableArguments& table,
              bool need_labels, const std::vector<std::string>& keep = {});
 
+  /// Before any rows: keeps a table's first column that is not read, which is likely an id.
+  void keep_an_unused_column();
+
   /// The first has at least one row. At the end, it notes any unseen categories.
   std::optional<Chunk> next();
 
@@ -42,8 +45,14 @@ class ModelInput {
   Encoding encoding_;
   /// For each of the table's columns, whether an option hides it from the encoding.
   std::vector<bool> hidden_;
+  std::vector<bool> is_read_;
   std::optional<std::size_t> target_;
   std::vector<Unseen> unseen_;
 };
+
+/// A chunk's true classes, as they are written.
+Column labels_in(const Model& model, Chunk& chunk);
+/// Sets `chunk.y` to its true quantities, with NaN for each that is missing.
+void take_quantities(const Model& model, const TableArguments& table, Chunk& chunk);
 
 }  // namespace margent::cli

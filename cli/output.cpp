@@ -141,6 +141,11 @@ Report label_json(const Model& model, double label) {
   return model.predicts_quantities() ? Report(label) : Report(std::llround(label));
 }
 
+Report label_json(const StreamNames& names, double label) {
+  const auto name = names.classes.find(label);
+  return name == names.classes.end() ? Report(std::llround(label)) : Report(name->second);
+}
+
 ProgressLine::ProgressLine(const CommonArguments& arguments, std::string activity,
                            const char* units) {
   execution_.threads = arguments.threads;

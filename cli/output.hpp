@@ -9,6 +9,7 @@
 
 #include "commands.hpp"
 #include "margent/model.hpp"
+#include "margent/online_file.hpp"
 #include "output_file.hpp"
 
 namespace margent::cli {
@@ -64,6 +65,8 @@ bool gives_coordinates(const Model& model);
 
 /// A label or a prediction as a name, a whole number or a real number, as suits the model.
 Report label_json(const Model& model, double label);
+/// The same for a class of an online learner.
+Report label_json(const StreamNames& names, double label);
 
 /// While it lives, a terminal shows one line that follows the work.
 class ProgressLine {

@@ -10,6 +10,9 @@ void check_outputs(const StructureArguments& arguments, const std::vector<std::s
     throw OptionError("--csv and --json cannot both go to standard output");
   }
   if (!arguments.output.empty()) check_output(arguments.output, inputs);
+  std::vector<std::string> files = inputs;
+  files.append_range(std::array{arguments.output, arguments.csv});
+  check_page(arguments.common, files);
   if (arguments.csv.empty()) return;
   check_output(arguments.csv, inputs);
   if (!arguments.output.empty()) check_apart(arguments.csv, arguments.output, "--csv and --output");
@@ -42,9 +45,11 @@ std::string coordinates_csv(std::string_view stem, const SampleFile& samples) {
 }
 
 void write_outputs(const StructureArguments& arguments, const Model& model,
-                   const std::function<std::string()>& csv, const Report& summary) {
+                   const std::function<std::string()>& csv, const std::function<Page()>& page,
+                   const Report& summary) {
   if (!arguments.output.empty()) write_output(arguments.output, to_bytes(model));
   if (!arguments.csv.empty()) write_output(arguments.csv, csv());
+  if (!arguments.common.page.empty()) write_output(arguments.common.page, page().html());
   if (const auto warning = model.warning()) warn(*warning);
   if (arguments.output != "-" && arguments.csv != "-") print_report(summary, arguments.common.json);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "input.hpp"
-#include "output.hpp"
+#include "page_file.hpp"
 
 namespace margent::cli {
 
@@ -20,8 +20,9 @@ std::string origin_text(const SampleFile& documents, std::size_t row);
 /// first.
 std::string coordinates_csv(std::string_view stem, const SampleFile& samples);
 
-/// Writes the outputs that were asked for. `csv` is called only if that is one.
+/// Writes the outputs that were asked for. `csv` and `page` are called only for those.
 void write_outputs(const StructureArguments& arguments, const Model& model,
-                   const std::function<std::string()>& csv, const Report& summary);
+                   const std::function<std::string()>& csv, const std::function<Page()>& page,
+                   const Report& summary);
 
 }  // namespace margent::cli

@@ -6,6 +6,7 @@
 #include "data_file.hpp"
 #include "describe.hpp"
 #include "margent/prequential.hpp"
+#include "page_file.hpp"
 #include "prediction_file.hpp"
 #include "stream_input.hpp"
 #include "stream_options.hpp"
@@ -30,13 +31,11 @@ void check_paths(const StreamArguments& arguments) {
     throw OptionError("predictions and --json cannot both go to standard output");
   }
   if (!arguments.state.empty()) check_output(arguments.state, {arguments.common.data});
+  check_page(arguments.common, {arguments.common.data, arguments.state, arguments.output});
   if (arguments.output.empty()) return;
   check_output(arguments.output, {arguments.common.data, arguments.state});
-  if (!arguments.state.empty() &&
-      std::filesystem::weakly_canonical(std::filesystem::absolute(arguments.output)) ==
-          std::filesystem::weakly_canonical(std::filesystem::absolute(arguments.state))) {
-    throw OptionError("--state and --output must be different files");
-  }
+  if (!arguments.state.empty())
+    check_apart(arguments.output, arguments.state, "--state and --output");
 }
 
 /// Ages in rows and ages in dates cannot be mixed.
@@ -94,6 +93,7 @@ class Run {
   }
 
   [[nodiscard]] Report report() const;
+  void write_page();
   [[nodiscard]] std::optional<std::string> warning() const { return saved_.learner.warning(); }
 
  private:
@@ -143,6 +143,18 @@ class Run {
     predictions_.write(test_.add(sample.row(), sample.y, sample.date));
     unlabelled_ += sample.y ? 0 : 1;
     if (sample.y && test_.overall().rows % arguments_.every == 0) show_progress();
+    if (sample.y && !arguments_.common.page.empty() && test_.overall().rows % spacing_ == 0) {
+      note_history();
+    }
+  }
+
+  /// When it is full, every other moment is dropped, so an endless stream needs no more memory.
+  void note_history() {
+    constexpr std::size_t most_moments = 512;
+    history_.emplace_back(test_.recent()).rows = test_.overall().rows;
+    if (history_.size() < most_moments) return;
+    spacing_ *= 2;
+    std::erase_if(history_, [&](const PrequentialScores& at) { return at.rows % spacing_ != 0; });
   }
 
   void between_rows(bool idle) {
@@ -178,6 +190,8 @@ class Run {
   std::uint64_t rows_ = 0;
   std::uint64_t unlabelled_ = 0;
   std::uint64_t bad_rows_ = 0;
+  std::vector<PrequentialScores> history_;
+  std::uint64_t spacing_ = 1;  ///< The rows between its moments.
 };
 
 void Run::show_progress() const {
@@ -213,6 +227,14 @@ Report Run::report() const {
   return report;
 }
 
+void Run::write_page() {
+  if (test_.overall().rows % spacing_ != 0) note_history();
+  Page page = page_for(arguments_.common, "stream");
+  page.add_rolling(history_, arguments_.every, is_regression());
+  add_summary(report(), page);
+  write_output(arguments_.common.page, page.html());
+}
+
 }  // namespace
 
 void stream(const StreamArguments& arguments) {
@@ -220,6 +242,7 @@ void stream(const StreamArguments& arguments) {
   Run run(arguments);
   stop_gently_on_signals();
   run.follow();
+  if (!arguments.common.page.empty()) run.write_page();
   if (const auto warning = run.warning()) warn(*warning);
   if (arguments.output != "-") print_report(run.report(), arguments.common.json);
   if (stop_requested != 0) throw Cancelled();

@@ -47,13 +47,18 @@ class LibsvmInput final : public StreamInput {
 class TableInput final : public StreamInput {
  public:
   TableInput(Lines& lines, const StreamArguments& arguments, const OnlineLearner& learner,
-             StreamNames& names)
+             StreamNames& names, Wanted wanted)
       : reader_(lines, arguments.table),
         columns_(reader_.layout().header, reader_.layout().columns),
         values_(arguments.table.habits(), reader_.layout().delimiter == ';'),
         labels_(learner, names),
         is_regression_(learner.options().type == OnlineType::svr),
-        target_is_chosen_(arguments.table.target.has_value()) {
+        target_is_chosen_(arguments.table.target.has_value()),
+        reads_target_(wanted == Wanted::samples) {
+    if (!reads_target_) {
+      find_features(arguments.table, learner, names);
+      return;
+    }
     choose_columns(arguments.table);
     match_features(learner, names);
     note(arguments.common,
@@ -73,7 +78,7 @@ class TableInput final : public StreamInput {
     }
     sample.width = features_.size();
     if (time_) sample.date = date_in(cells[*time_]);
-    sample.y = target_in(std::string(cells[target_]));
+    if (reads_target_) sample.y = target_in(std::string(cells[target_]));
     return true;
   }
 
@@ -85,10 +90,27 @@ class TableInput final : public StreamInput {
     if (features_.empty()) throw DataError("the table has no column left for a feature");
   }
 
+  [[nodiscard]] std::vector<std::size_t> ignored(const TableArguments& table) const {
+    std::vector<std::size_t> columns;
+    columns.reserve(table.ignore.size());
+    for (const std::string& name : table.ignore) columns.push_back(columns_.find("--ignore", name));
+    return columns;
+  }
+
+  /// By name, or else in order and perhaps before a target.
+  void find_features(const TableArguments& table, const OnlineLearner& learner,
+                     StreamNames& names) {
+    choose_features(ignored(table));
+    if (columns_.has_header() && !names.features.empty()) {
+      features_ = columns_.matching(names.features, features_, "the saved learner");
+    } else if (features_.size() == learner.features() + 1) {
+      features_.pop_back();
+    }
+    match_features(learner, names);
+  }
+
   void choose_columns(const TableArguments& table) {
-    std::vector<std::size_t> taken;
-    taken.reserve(table.ignore.size() + 2);
-    for (const std::string& name : table.ignore) taken.push_back(columns_.find("--ignore", name));
+    std::vector<std::size_t> taken = ignored(table);
     if (table.time) time_ = taken.emplace_back(columns_.find("--time", *table.time));
     if (table.target) {
       target_ = columns_.find("--target", *table.target);
@@ -167,6 +189,7 @@ class TableInput final : public StreamInput {
   Labels labels_;
   bool is_regression_;
   bool target_is_chosen_;
+  bool reads_target_;
   bool warned_of_missing_ = false;
   std::vector<std::size_t> features_;
   std::size_t target_ = 0;
@@ -176,10 +199,11 @@ class TableInput final : public StreamInput {
 }  // namespace
 
 std::unique_ptr<StreamInput> open_stream(Lines& lines, const StreamArguments& arguments,
-                                         const OnlineLearner& learner, StreamNames& names) {
+                                         const OnlineLearner& learner, StreamNames& names,
+                                         Wanted wanted) {
   const bool libsvm = is_libsvm(lines);
   check_options_suit(libsvm, arguments.common, arguments.table);
-  if (!libsvm) return std::make_unique<TableInput>(lines, arguments, learner, names);
+  if (!libsvm) return std::make_unique<TableInput>(lines, arguments, learner, names, wanted);
   // A stream cannot be searched for an index 0 beforehand. So a new learner numbers its features
   // from 0, and if the file starts at 1 its first feature is simply always zero.
   const auto [noted, is_new] = names.notes.try_emplace(

@@ -28,9 +28,13 @@ class StreamInput {
   virtual bool next(StreamSample& sample) = 0;
 };
 
+/// For `features` alone the learner must have some, and a table may have a target or not.
+enum class Wanted { samples, features };
+
 /// Tells the format from the first line. The input's features must be those of the learner, if it
 /// has any. `names` gets the names of new features and classes.
 std::unique_ptr<StreamInput> open_stream(Lines& lines, const StreamArguments& arguments,
-                                         const OnlineLearner& learner, StreamNames& names);
+                                         const OnlineLearner& learner, StreamNames& names,
+                                         Wanted wanted = Wanted::samples);
 
 }  // namespace margent::cli

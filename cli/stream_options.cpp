@@ -125,6 +125,7 @@ void add_stream(CLI::App& app, StreamArguments& arguments) {
       ->transform(whole_number(0, max_window));
   option("Options", "--every", arguments.every, "N", "Show the score of each N rows [1000]")
       ->transform(whole_number(1, max_window));
+  add_report_flag(command, arguments.common);
   add_output_flags(command, arguments.common);
 
   TableArguments& table = arguments.table;

@@ -15,6 +15,7 @@ struct Start {
   SampleFile samples;
   std::vector<double> weights;
   Model model;
+  std::optional<Matrix> input;  ///< From `input_to_draw`.
 
   [[nodiscard]] std::size_t rows_with_weight() const {
     return samples.x.rows() - std::ranges::count(weights, 0);
@@ -30,6 +31,7 @@ Start read_and_scale(const NumbersArguments& arguments) {
   note_plan(arguments.common, set);
   Model model;
   SampleFile& samples = set.samples;
+  std::optional<Matrix> input = input_to_draw(arguments.common, samples.x);
   samples.with_locations([&] {
     if (set.table) {
       PreparedTable prepared = set.encode(arguments.scale);
@@ -41,7 +43,8 @@ Start read_and_scale(const NumbersArguments& arguments) {
     add_scaling(arguments.common, arguments.scale, set.weights, samples.x, model);
   });
   remember_layout(samples, model);
-  return {std::move(samples), std::move(set.weights), std::move(model)};
+  input = set.input_for(model, std::move(input));
+  return {std::move(samples), std::move(set.weights), std::move(model), std::move(input)};
 }
 
 Report summary_of(const Model& model, bool json) {
@@ -67,8 +70,15 @@ void reduce(const ReduceArguments& arguments) {
   }
   samples.with_locations(
       [&] { add_pca(arguments.common, options, start.weights, samples.x, start.model); });
+  const auto page = [&] {
+    Page drawn = page_for(arguments.common, "reduce");
+    drawn.add_scree(std::get<Pca>(start.model.steps.back()));
+    drawn.add_coordinates(samples.x.view());
+    add_summary(summary_of(start.model, false), drawn);
+    return drawn;
+  };
   write_outputs(
-      arguments, start.model, [&] { return coordinates_csv("component", samples); },
+      arguments, start.model, [&] { return coordinates_csv("component", samples); }, page,
       summary_of(start.model, arguments.common.json));
 }
 
@@ -98,7 +108,13 @@ void cluster(const ClusterArguments& arguments) {
     for (const std::int32_t label : clustering.labels) text += std::to_string(label) + '\n';
     return text;
   };
-  write_outputs(arguments, start.model, csv, summary_of(start.model, arguments.common.json));
+  const auto page = [&] {
+    Page drawn = page_for(arguments.common, "cluster");
+    add_learner(arguments.common, start.model, {samples.x.view()}, start.input, drawn);
+    add_summary(summary_of(start.model, false), drawn);
+    return drawn;
+  };
+  write_outputs(arguments, start.model, csv, page, summary_of(start.model, arguments.common.json));
 }
 
 }  // namespace margent::cli

@@ -11,6 +11,7 @@ void add_outputs(CLI::App& command, StructureArguments& arguments, const char* c
          "Save the model; - is standard output")
       ->transform(plain_output);
   option("Options", "--csv", arguments.csv, "OUT.csv", csv_help)->transform(plain_output);
+  add_report_flag(command, arguments.common);
 }
 
 void add_seed(CLI::App& command, StructureArguments& arguments) {

@@ -47,7 +47,7 @@ Model saved_topics(const TopicsArguments& arguments, const ByteSource& source) {
 }
 
 /// A training document as its owner knows it, or else by its row from 0.
-std::pair<std::string, Report> origin_of(const Model& model, std::size_t row) {
+std::pair<std::string, Report> document_at(const Model& model, std::size_t row) {
   if (model.row_names.empty()) return {"row", row};
   const auto noted = model.notes.find(origin_note);
   const std::string kind = noted == model.notes.end() ? "name" : noted->second;
@@ -71,7 +71,7 @@ void add_matches(const TopicsArguments& arguments, const Model& model, const Sam
   if (arguments.common.json || matches.empty()) report["matches"] = Report::array();
   for (std::size_t rank = 0; rank < matches.size(); ++rank) {
     const auto& [row, similarity] = matches[rank];
-    const auto [kind, origin] = origin_of(model, row);
+    const auto [kind, origin] = document_at(model, row);
     if (arguments.common.json) {
       report["matches"].push_back({{kind, origin}, {"similarity", similarity}});
       continue;
@@ -83,6 +83,18 @@ void add_matches(const TopicsArguments& arguments, const Model& model, const Sam
                     origin.is_string() ? origin.get<std::string>() : kind + ' ' + origin.dump(),
                     has_text ? "  " + in_quotes(samples.documents[row]) : ""));
   }
+}
+
+Page topics_page(const TopicsArguments& arguments, const Model& model, const SampleFile& samples) {
+  Page page = page_for(arguments.common, "topics");
+  Report words = Report::object();
+  describe_topics(model, false, arguments.words.value_or(default_shown_words),
+                  arguments.topics.value_or(default_shown_topics), words);
+  add_summary(words, page, "The topics");
+  page.add_scree(*topics_of(model), "topic");
+  page.add_coordinates(samples.x.view(), "topic");
+  add_summary(describe(model), page);
+  return page;
 }
 
 }  // namespace
@@ -119,7 +131,9 @@ void topics(const TopicsArguments& arguments) {
                     arguments.topics.value_or(default_shown_topics), report);
   }
   if (arguments.search) add_matches(arguments, model, samples, report);
-  write_outputs(arguments, model, [&] { return coordinates_csv("topic", samples); }, report);
+  write_outputs(
+      arguments, model, [&] { return coordinates_csv("topic", samples); },
+      [&] { return topics_page(arguments, model, samples); }, report);
 }
 
 }  // namespace margent::cli

@@ -2,6 +2,8 @@
 #include "describe.hpp"
 #include "describe_plan.hpp"
 #include "documents.hpp"
+#include "margent/explain.hpp"
+#include "page_file.hpp"
 #include "results.hpp"
 #include "steps.hpp"
 #include "text_labels.hpp"
@@ -50,7 +52,12 @@ void check_arguments(const TrainArguments& arguments) {
   check_one_reads_stdin(
       {arguments.common.data, arguments.weights, arguments.warm_start, stop_words});
   check_output(arguments.output, {arguments.common.data, arguments.weights, stop_words});
-  if (arguments.reads_text()) check_output(arguments.output, files_in(arguments.common.data));
+  std::vector<std::string> files =
+      arguments.reads_text() ? files_in(arguments.common.data) : std::vector{arguments.common.data};
+  check_output(arguments.output, files);
+  files.append_range(
+      std::array{arguments.output, arguments.weights, arguments.warm_start, stop_words});
+  check_page(arguments.common, files);
 }
 
 std::optional<Model> read_earlier(const TrainArguments& arguments, const TrainOptions& options) {
@@ -174,6 +181,26 @@ Report announce_plan(const TrainArguments& arguments, const TrainingSet& set) {
   return common.json ? describe_plan(set) : Report();
 }
 
+void write_page(const TrainArguments& arguments, const Model& model, const TrainingSet& set,
+                const TrainingData& data, const std::optional<Matrix>& input,
+                const std::optional<SearchResult>& search) {
+  Page page = page_for(arguments.common, "train");
+  add_learner(arguments.common, model, data, input, page);
+  if (search) {
+    page.add_tuning(search->tuning);
+    page.add_text("Cross-validation", tuning_text(describe_tuning(model)));
+  }
+  Report summary = describe(model);
+  if (has_rule(model)) {
+    for (const char* name : {"weights", "feature_names", "bias"}) summary.erase(name);
+    page.add_text("The rule", rule_text(model));
+  }
+  if (const auto warning = model.warning()) summary["warning"] = *warning;
+  add_summary(summary, page);
+  if (set.table) page.add_text("The table", plan_text(set));
+  write_output(arguments.common.page, page.html());
+}
+
 }  // namespace
 
 void train(TrainArguments arguments) {
@@ -196,24 +223,29 @@ void train(TrainArguments arguments) {
   set.samples.with_locations([&] { add_class_weights(arguments, set.class_names, options); });
   const Report decisions = announce_plan(arguments, set);
 
+  const std::optional<Matrix> own_input = input_to_draw(arguments.common, set.samples.x);
   auto [model, x] = prepare_samples(steps, options, earlier, set);
   model.class_names = set.class_names;
   if (model.text) note_empty_rows(arguments.common, set.samples, x.view());
   const TrainingData data{x.view(), set.samples.y, set.weights, set.class_names};
-  Report trials;
+  std::optional<SearchResult> search;
   set.samples.with_locations([&] {
     if (arguments.tune) {
-      trials = search_settings(arguments, data, steps.for_folds(set, model), options, model);
+      search = search_settings(arguments, data, steps.for_folds(set, model), options, model);
     } else {
       suit_defaults(arguments, data, options);
     }
     fit(arguments.common, options, data, earlier, model);
   });
   remember_layout(set.samples, model);
-  // Their memory is needed for the file.
-  set = {};
-  x = {};
+  note_origins(model, set.plan.rows, set.samples.lines);
+  const bool has_page = !arguments.common.page.empty();
+  if (!has_page) {  // Their memory is needed for the file.
+    set = {};
+    x = {};
+  }
   write_output(arguments.output, to_bytes(model));
+  if (has_page) write_page(arguments, model, set, data, set.input_for(model, own_input), search);
 
   if (const auto warning = model.warning()) warn(*warning);
   const bool json = arguments.common.json;
@@ -222,7 +254,7 @@ void train(TrainArguments arguments) {
   report["seconds"] =
       model.visit([](const auto& learner) { return learner.parts().summary.seconds; });
   if (json && !decisions.is_null()) report.update(decisions);
-  if (json && arguments.tune) report["trials"] = std::move(trials);
+  if (json && search) report["trials"] = std::move(search->trials);
   print_description(model, std::move(report), json);
 }
 

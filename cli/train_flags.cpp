@@ -157,6 +157,7 @@ void add_train(CLI::App& app, TrainArguments& arguments) {
       ->required()
       ->transform(plain_output)
       ->type_name("MODEL");
+  add_report_flag(command, arguments.common);
   add_common(command, arguments.common, "A table (CSV, TSV or .xlsx) or a LIBSVM file");
 
   add_model_options(command, arguments);

@@ -118,6 +118,11 @@ PreparedTable TrainingSet::encode(const std::string& scale,
   return prepare_table(table.value().table, plan, options, rows);
 }
 
+std::optional<Matrix> TrainingSet::input_for(const Model& model, std::optional<Matrix> own) const {
+  if (!own || model.text || (model.encoding && model.features() > 2)) return std::nullopt;
+  return table ? model.encoding.apply_to_rows(table->table, plan.rows) : std::move(own);
+}
+
 TrainingSet read_training_set(const CommonArguments& common, const TableArguments& table,
                               const ColumnArguments& columns, const SampleRequest& request) {
   DataFile file(common, table);

@@ -16,6 +16,11 @@ struct TrainingSet {
   /// Empty, or one for each sample.
   std::vector<double> weights = {};
 
+  /// As `input_to_draw` gives it, for a model that has its encoding. `own` is what that gave for
+  /// the samples' own features.
+  [[nodiscard]] std::optional<Matrix> input_for(const Model& model,
+                                                std::optional<Matrix> own) const;
+
   /// `prepare_table`, under a value of --scale.
   [[nodiscard]] PreparedTable encode(const std::string& scale,
                                      std::span<const std::uint32_t> rows = {}) const;

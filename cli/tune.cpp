@@ -90,8 +90,8 @@ TuningOptions tuning_options_from(const TrainArguments& arguments, const TrainOp
   return search;
 }
 
-Report search_settings(const TrainArguments& arguments, const TrainingData& data,
-                       const Preparation& prepare, TrainOptions& options, Model& model) {
+SearchResult search_settings(const TrainArguments& arguments, const TrainingData& data,
+                             const Preparation& prepare, TrainOptions& options, Model& model) {
   TuningOptions search = tuning_options_from(arguments, options);
   if (is_regressor(search.svm.type) && !arguments.tol) {
     search.svm.tol *= target_unit(data.y, data.weights);
@@ -120,13 +120,13 @@ Report search_settings(const TrainArguments& arguments, const TrainingData& data
 
   if (!tuning.linear) {
     options = tuning.svm;
-    return trials;
+    return {tuning, trials};
   }
   if (!search.only_linear) options = LinearMethod(*tuning.linear);
   auto& linear = std::get<LinearOptions>(std::get<LinearMethod>(options));
   linear.c = by_alpha ? 1 : tuning.linear->c;
   if (by_alpha) linear.alpha = trials[tuning.best]["alpha"];
-  return trials;
+  return {tuning, trials};
 }
 
 }  // namespace margent::cli

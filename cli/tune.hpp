@@ -9,9 +9,14 @@ namespace margent::cli {
 /// Throws `OptionError` if the model cannot be tuned, or an option does not suit the search.
 TuningOptions tuning_options_from(const TrainArguments& arguments, const TrainOptions& options);
 
-/// Searches, makes `options` the choice, and notes the scores in `model`. It returns each trial.
-Report search_settings(const TrainArguments& arguments, const TrainingData& data,
-                       const Preparation& prepare, TrainOptions& options, Model& model);
+struct SearchResult {
+  Tuning tuning;
+  Report trials;  ///< As --json lists them.
+};
+
+/// Searches, makes `options` the choice, and notes the scores in `model`.
+SearchResult search_settings(const TrainArguments& arguments, const TrainingData& data,
+                             const Preparation& prepare, TrainOptions& options, Model& model);
 
 /// Adds to the model's notes all that `describe_tuning` shows.
 void remember_tuning(const Tuning& tuning, const TuningOptions& options, Model& model);

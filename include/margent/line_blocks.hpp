@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "margent/execution.hpp"
 #include "margent/lines.hpp"
@@ -71,5 +72,9 @@ class TextLines {
   std::size_t return_;
   std::size_t number_ = 0;
 };
+
+/// Reserves memory that a reader is about to fill, in pages that are quicker to touch if it is
+/// much.
+void reserve_to_fill(std::vector<double>& values, std::size_t count);
 
 }  // namespace margent

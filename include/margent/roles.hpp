@@ -39,7 +39,8 @@ struct Roles {
   /// The rows whose labels or targets the other rows contradict, the most firmly first.
   std::vector<std::uint32_t> suspects;
   /// The optimum lies between these two, which are summed over the machines. `dual` is maximised,
-  /// so it is minus a kernel machine's `FitSummary::objective`.
+  /// so it is minus a kernel machine's `FitSummary::objective`. ν-SVC has those of the C-SVC with
+  /// the same solution.
   double primal = 0;
   double dual = 0;
 

@@ -1,11 +1,14 @@
 """Fast, exact SVMs, linear and online models, PCA, k-means and neighbours, for scikit-learn."""
 
-from . import _native, cluster, decomposition, linear_model, neighbors, svm
+from . import _native, cluster, decomposition, linear_model, neighbors, plot, svm
+from ._explain import explain, explain_each
+from ._explanation import Explanation, Tally
 from ._loading import load
 from ._minimize import Minimum, minimize
 from ._native import default_threads, instruction_sets
 from ._polynomial import PolynomialFeatures
 from ._prequential import PrequentialResult, prequential
+from ._roles import Roles, roles
 from ._separable import Separability, separable
 from ._tuning import SVCCV, SVRCV
 from .cluster import KMeans
@@ -42,6 +45,7 @@ __all__ = [
     "AdaptiveSVC",
     "BestSubset",
     "ElasticNet",
+    "Explanation",
     "KMeans",
     "KNeighborsClassifier",
     "KNeighborsRegressor",
@@ -62,20 +66,26 @@ __all__ = [
     "PrequentialResult",
     "RegularizationPath",
     "Ridge",
+    "Roles",
     "Separability",
     "SingleLayerClassifier",
+    "Tally",
     "TruncatedSVD",
     "cluster",
     "decomposition",
     "default_threads",
+    "explain",
+    "explain_each",
     "instruction_sets",
     "l1_min_c",
     "linear_model",
     "load",
     "minimize",
     "neighbors",
+    "plot",
     "prequential",
     "regularization_path",
+    "roles",
     "separable",
     "svm",
 ]

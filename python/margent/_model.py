@@ -188,9 +188,16 @@ class ModelEstimator(Estimator):
         """Whether it reads tables, and `classes_` has not been replaced."""
         return self._reads_table and np.array_equal(self.classes_, _table_classes(self._model))
 
+    def _to_explain(self) -> _native.Model:
+        """A copy of the model that predicts as this does, with the names of its features."""
+        model = self._fitted.copy()
+        if not self._reads_text and not self._reads_table:
+            model.feature_names = list(vars(self).get("feature_names_in_", []))
+        return model
+
     def _to_save(self) -> _native.Model:
         """A copy of the model, which `save` may add to."""
-        return self._fitted.copy()
+        return self._to_explain()
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a model file that `margent.load`, the command line and C++ all read.
@@ -206,8 +213,6 @@ class ModelEstimator(Estimator):
             plain = classes.tolist() == model.classes
             model.class_names = [] if plain else classes.astype(str).tolist()
         model.notes = {**model.notes, "python": json.dumps(note)}
-        if not self._reads_text and not self._reads_table:
-            model.feature_names = list(vars(self).get("feature_names_in_", []))
         model.save(path)
 
     def _adopt(self, model: _native.Model, note: dict[str, Any]) -> None:

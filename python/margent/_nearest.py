@@ -185,7 +185,12 @@ class BaseNeighbors(MultiOutputMixin, ModelEstimator):
     def _to_save(self) -> _native.Model:
         if callable(self.weights):
             raise ValueError("a model file cannot hold a Python weights function; use pickle")
-        model = super()._to_save()
+        return super()._to_save()
+
+    def _to_explain(self) -> _native.Model:
+        if callable(self.weights) or getattr(self, "outputs_2d_", False):
+            raise ValueError("this needs one column of labels, and 'uniform' or 'distance' weights")
+        model = super()._to_explain()
         if (self.n_neighbors, self.weights) == self._voting:
             return model
         neighbors = count("n_neighbors", self.n_neighbors)

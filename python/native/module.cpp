@@ -10,6 +10,7 @@
 
 #include "calls.hpp"
 #include "errors.hpp"
+#include "explain.hpp"
 #include "linear.hpp"
 #include "margent/margent.hpp"
 #include "online.hpp"
@@ -195,6 +196,7 @@ NB_MODULE(_native, module) {
   python::bind_results(module);
   python::bind_model(module);
   python::bind_linear(module);
+  python::bind_explain(module);
   python::bind_minimize(module);
   python::bind_online(module);
   python::bind_structure(module);

@@ -111,6 +111,11 @@ std::vector<double> decide(Learner& self, nb::handle x, const nb::dict& columns,
   return {values.begin(), values.end()};
 }
 
+Explanation explain_sample(Learner& self, nb::handle x, const nb::dict& columns, bool grows) {
+  const auto held = self.lock();
+  return self.online.explain(self.reader.read(x, columns, grows));
+}
+
 bool step(Learner& self, std::uint64_t work) {
   if (work != UINT64_MAX) return locked<&OnlineLearner::step>(self, work);
   self.run_while([&] { return self.online.step(100'000'000); });
@@ -284,6 +289,7 @@ void bind_online(nb::module_& module) {
       .def("learn", &learn, "x"_a, "columns"_a, "grows"_a, "y"_a, "date"_a.none())
       .def("predict", &predict)
       .def("decide", &decide)
+      .def("explain", &explain_sample)
       .def("check_rows", &check_rows, "x"_a, "y"_a, "dates"_a.none())
       .def("learn_rows", &learn_rows, "x"_a, "y"_a, "dates"_a.none())
       .def("prequential", &prequential, "x"_a, "y"_a, "dates"_a.none(), "delay"_a)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/buffer.hpp"
 #include "base/executor.hpp"
 #include "base/message.hpp"
 
@@ -12,6 +13,11 @@ void check_line_length(std::size_t bytes) {
     throw DataError(
         message("the line is longer than the limit of ", max_line_bytes >> 20U, " MiB"));
   }
+}
+
+void reserve_to_fill(std::vector<double>& values, std::size_t count) {
+  values.reserve(count);
+  prefer_huge_pages(values.data(), count * sizeof(double));
 }
 
 std::string_view LineBlocks::next(std::string& storage, std::exception_ptr& error) {

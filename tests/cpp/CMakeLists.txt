@@ -39,6 +39,7 @@ margent_add_tests(
   c_save_test.cpp
   data_test.cpp
   executor_test.cpp
+  explain_test.cpp
   io_test.cpp
   kernel_test.cpp
   linear_test.cpp

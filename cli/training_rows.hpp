@@ -1,0 +1,41 @@
+// Reads a model's training file again, and says how that file knows each row.
+#pragma once
+
+#include "grid.hpp"
+#include "model_input.hpp"
+#include "output.hpp"
+
+namespace margent::cli {
+
+class TrainingRows {
+ public:
+  /// Reads `common.data`, and leaves out the rows with no target, as training did.
+  TrainingRows(const Model& model, const CommonArguments& common, const TableArguments& table,
+               const std::string& weights, const std::vector<std::string>& keep);
+
+  [[nodiscard]] TrainingData data() const { return {samples_.x.view(), samples_.y, weights_}; }
+  [[nodiscard]] const SampleFile& samples() const { return samples_; }
+
+  /// Its `row` from 1, its `line` or `file`, and the columns that are `kept`.
+  [[nodiscard]] Report identify(std::size_t training_row) const;
+
+ private:
+  void add(const Model& model, const TableArguments& table, Chunk& chunk);
+
+  SampleFile samples_;
+  std::vector<double> weights_;
+  std::vector<std::size_t> rows_;
+  std::size_t rows_read_ = 0;
+  std::vector<std::pair<std::string, std::vector<std::string>>> kept_;
+  std::vector<double> values_;
+  std::vector<std::int32_t> columns_;
+  std::vector<std::int64_t> starts_{0};
+};
+
+/// One line of a table to read, for each of these objects, under their names. An object `kept`
+/// gives a column for each of its own.
+Grid grid_of(const Report& objects);
+/// The same, with each name and value written by `text_of`.
+Grid grid_of(const Report& objects, std::string (*text_of)(const Report&));
+
+}  // namespace margent::cli
