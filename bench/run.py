@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import commands
+import explaining
 import linear
 import margent
 import nist
@@ -39,6 +40,7 @@ ALL_SUITES = [
     *STREAM_SUITES,
     *commands.SUITES,
     *tuning.SUITES,
+    *explaining.SUITES,
     "table-scores",
     "reading",
 ]
@@ -101,8 +103,9 @@ def main() -> None:
             found = list(STREAM_SUITES[suite](arguments.data, names))
         elif suite in commands.SUITES:
             found = list(commands.report(suite, arguments.data, arguments.match, arguments.seconds))
-        elif suite in tuning.SUITES:
-            found = list(tuning.report(suite, arguments.data, arguments.match, arguments.seconds))
+        elif suite in tuning.SUITES or suite in explaining.SUITES:
+            module = tuning if suite in tuning.SUITES else explaining
+            found = list(module.report(suite, arguments.data, arguments.match, arguments.seconds))
         elif suite == "table-scores":
             found = list(table_scores.report(arguments.data, arguments.match))
         elif suite == "reading":

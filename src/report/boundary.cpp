@@ -66,7 +66,7 @@ void draw_regions(const Picture& picture, const Palette& palette, Chart& chart) 
     chart.loops(contours(picture.nodes, values, level),
                 std::format(R"(fill="{}")", palette.colour(label)));
   };
-  chart.add_markup(palette.is_of_quantities() ? R"(<g opacity=".55">)" : R"(<g opacity=".14">)");
+  chart.add_markup(palette.is_of_quantities() ? R"(<g opacity=".3">)" : R"(<g opacity=".14">)");
   for (int band = 0; palette.is_of_quantities() && band < bands; ++band) {
     fill(picture.predictions,
          band == 0 ? -2 * max_magnitude : palette.quantity_at(1.0 * band / bands),
@@ -114,7 +114,7 @@ void draw_support_vectors(const Picture& picture, Chart& chart) {
   std::erase_if(vectors, [&](Index i) { return picture.alphas[i] == 0; });
   std::ranges::stable_sort(vectors, std::greater(), [&](Index i) { return picture.alphas[i]; });
   chart.add_markup(std::format(R"(<g class="ring" pointer-events="all" stroke-width="{}">)",
-                               vectors.size() > 100 ? 0.5 : 1.1));
+                               vectors.size() > 300 ? 0.25 : vectors.size() > 100 ? 0.5 : 1.1));
   for (const Index i : vectors) {
     chart.dot(picture.points[i], 1.5 * dot_radius(picture) + 1, "",
               std::format("α = {:.4g}", picture.alphas[i]));
@@ -239,7 +239,7 @@ std::string updates_section(const Model& model, const Picture& picture,
       "The perceptron's updates",
       palette.key() + chart.svg("The boundary after each update") + std::string(player),
       std::format(
-          "The plain rule, on {}, for up to 20 passes. The ringed row was on the wrong side, and "
+          "The rule is run on {}, for up to 20 passes. The ringed row was on the wrong side, and "
           "moved the line to where it is. The shaded side is predicted to be {}.{}",
           share_of_rows(picture.rows.size(), rows), in_quotes(class_name(model, chosen)),
           picture.is_projection ? " This is the same projection." : ""));

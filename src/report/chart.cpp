@@ -14,7 +14,7 @@ constexpr double top_rim = 8;
 std::vector<double> tick_values(const Axis& axis) {
   const double low = axis.is_logarithmic ? std::log10(axis.low) : axis.low;
   const double high = axis.is_logarithmic ? std::log10(axis.high) : axis.high;
-  const double rough = (high - low) / 5;
+  const double rough = (high - low) / (axis.is_logarithmic || high >= 1e5 ? 5 : 7);
   const double power = std::pow(10, std::floor(std::log10(rough)));
   double step = power * (rough > 5 * power ? 10 : rough > 2 * power ? 5 : rough > power ? 2 : 1);
   if (axis.is_logarithmic || axis.is_whole) step = std::max(step, 1.0);

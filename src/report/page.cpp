@@ -9,8 +9,8 @@ namespace {
 constexpr std::string_view style = R"(
 body{margin:0 auto;padding:1rem;max-width:76rem;background:#f5f6f8;color:#1c2330;font:16px/1.45 system-ui,sans-serif}
 h1{font-size:1.5rem;overflow-wrap:anywhere}h2{font-size:1.05rem;margin:0 0 .6rem}
-main{display:grid;gap:1rem;grid-template-columns:repeat(auto-fill,minmax(min(27rem,100%),1fr))}
-section{background:#fff;border:1px solid #dde1e8;border-radius:8px;padding:1rem;min-width:0}
+main{columns:27rem;column-gap:1rem}
+section{background:#fff;border:1px solid #dde1e8;border-radius:8px;padding:1rem;margin-bottom:1rem;break-inside:avoid}
 p,footer{color:#4d5768;font-size:.88rem}p{margin:.6rem 0 0}footer{margin:1rem 0}
 section>svg{width:100%;display:block}text{font-size:13px;fill:#4d5768}
 .name{text-anchor:middle;font-size:14px;fill:#1c2330}.grid{stroke:#e8ebf0}.frame{fill:none;stroke:#9aa3b2}
@@ -20,12 +20,13 @@ section>svg{width:100%;display:block}text{font-size:13px;fill:#4d5768}
 .legend i{display:inline-block;width:.7em;height:.7em;border-radius:50%;margin-right:.35em}
 .scroll{overflow:auto}table{border-collapse:collapse;font-size:.88rem}
 th{font-weight:500;color:#4d5768;text-align:left;vertical-align:top;padding:.15rem 1rem .15rem 0}
-.facts td{overflow-wrap:anywhere}.facts th{white-space:nowrap}pre{margin:0;font-size:.8rem}
+.facts td{overflow-wrap:anywhere}.facts th{white-space:nowrap}pre{margin:0;font-size:.8rem;white-space:pre-wrap}
 .heat{width:100%}.heat td,.heat th{text-align:center;padding:.45rem .3rem;white-space:nowrap}
 .heat td{border:2px solid #fff;font-variant-numeric:tabular-nums}.dark{color:#fff}
 .marked{outline:3px solid #d55e00;outline-offset:-3px;font-weight:700}
 .player{display:flex;gap:.6rem;align-items:center;margin-top:.5rem}.player input{flex:1;min-width:0}
 button{font:inherit;min-width:5rem;padding:.3rem}output{font-size:.88rem;white-space:nowrap}
+@media(max-width:30rem){body{padding:.5rem}section{padding:.7rem}.heat,pre{font-size:.68rem}.heat td,.heat th{padding:.4rem .1rem}}
 )";
 
 /// With commas between the thousands.
