@@ -129,8 +129,9 @@ void explain_state(const ExplainArguments& arguments, SavedLearner saved) {
     return Report{{"sample", vote.index}, {"label", label(vote.label)}};
   };
   VoteWords words{label, voter};
-  if (type == OnlineType::knn || type == OnlineType::adaptive)
+  if (type == OnlineType::knn || type == OnlineType::adaptive) {
     words = {label, voter, "share", "vote"};
+  }
   print_explanation(
       arguments, fmt::format("{}, line {}", name_of_input(arguments.common.data), lines.number()),
       naming_line(arguments.common.data, lines, [&] { return learner.explain(sample.row()); }),

@@ -110,8 +110,9 @@ Report describe(const OnlineLearner& learner, const StreamNames& names) {
   if (options.budget) report["budget"] = *options.budget;
   if (options.type == OnlineType::knn) report["neighbors"] = options.neighbors;
   report["features"] = learner.features();
-  for (const double label : learner.classes())
+  for (const double label : learner.classes()) {
     report["classes"].push_back(label_json(names, label));
+  }
   report["learned"] = status.learned;
   report["held"] = status.samples;
   if (options.type != OnlineType::svc && options.type != OnlineType::svr) return report;

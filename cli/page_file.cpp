@@ -49,8 +49,9 @@ void add_learner(const CommonArguments& common, const Model& model, TrainingData
       drawn.feature_names.push_back(fmt::format("component {}", k));
     }
   }
-  if (data.x.columns() > 0)
+  if (data.x.columns() > 0) {
     page.add_learner(drawn, data, ProgressLine(common, "drawing").execution());
+  }
   for (const Step& step : model.steps) {
     if (const auto* pca = std::get_if<Pca>(&step)) page.add_scree(*pca);
   }

@@ -27,8 +27,9 @@ Report role_json(const Model& model, const TrainingRows& training, std::size_t r
 void write_roles(const std::string& path, const Model& model, const TrainingRows& training,
                  const Roles& roles) {
   std::vector<Report> ranks(roles.samples.size());
-  for (std::size_t rank = 0; rank < roles.suspects.size(); ++rank)
+  for (std::size_t rank = 0; rank < roles.suspects.size(); ++rank) {
     ranks[roles.suspects[rank]] = rank + 1;
+  }
   OutputFile file(path);
   for (std::size_t row = 0; row < roles.samples.size(); ++row) {
     Report report = role_json(model, training, row, roles.samples[row]);

@@ -34,8 +34,9 @@ void check_paths(const StreamArguments& arguments) {
   check_page(arguments.common, {arguments.common.data, arguments.state, arguments.output});
   if (arguments.output.empty()) return;
   check_output(arguments.output, {arguments.common.data, arguments.state});
-  if (!arguments.state.empty())
+  if (!arguments.state.empty()) {
     check_apart(arguments.output, arguments.state, "--state and --output");
+  }
 }
 
 /// Ages in rows and ages in dates cannot be mixed.

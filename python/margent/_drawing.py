@@ -44,7 +44,7 @@ def plain(text: Any) -> str:
 def heat_map(
     ax: Axes, values: NDArray[Any], rows: Iterable[Any], columns: Iterable[Any], form: str
 ) -> None:
-    image = ax.imshow(values, cmap="Blues", aspect="auto")
+    image: Any = ax.imshow(values, cmap="Blues", aspect="auto")
     ax.set_yticks(range(values.shape[0]), map(plain, rows))
     ax.set_xticks(range(values.shape[1]), map(plain, columns))
     for (row, column), value in np.ndenumerate(values if values.size <= 400 else values[:0]):
@@ -103,11 +103,12 @@ def draw_picture(ax: Axes, picture: _native.Picture, estimator: Any) -> None:
     points, alphas = np.array(picture.points), np.array(picture.alphas)
     vectors = np.argsort(-alphas, kind="stable")[: np.count_nonzero(alphas)]
     size, width = (30, 0.4) if len(points) > 400 else (90, 0.9)
-    ax.scatter(*points[vectors].T, s=size, facecolors="none", edgecolors="black", linewidths=width)
+    across, up = points[vectors].T
+    ax.scatter(across, up, size, facecolors="none", edgecolors="black", linewidths=width)
     for i in vectors[:_MOST_LABELS]:
         ax.annotate(f"{alphas[i]:.3g}", points[i], (6, 5), textcoords="offset points", size=8)
     if picture.centres:
-        centres = np.array(picture.centres)
-        ax.scatter(*centres.T, s=120, color=colours(len(centres)), edgecolors="black", zorder=3)
+        across, up = np.transpose(picture.centres)
+        ax.scatter(across, up, 120, color=colours(len(across)), edgecolors="black", zorder=3)
     if picture.is_projection:
         ax.set_title(f"A projection, with {picture.variance_share:.0%} of the variance")

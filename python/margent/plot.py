@@ -86,7 +86,7 @@ def updates(model: Any, X: Samples, y: Any, *, ax: Axes | None = None) -> FuncAn
 def support_path(
     model: Any, X: Samples, y: Any, sample_weight: Any = None, *, ax: Axes | None = None
 ) -> Axes:
-    """The number of support vectors as C goes from 1/64 to 64 times its own, on up to 1,000 rows."""
+    """The support vectors among up to 1,000 rows, as C goes from 1/64 to 64 times its own."""
     path = _native.support_path_of(*_arguments(Unwrapped.of(model), X, y, sample_weight))
     if not path.cs:
         raise ValueError("this needs a kernel machine with a finite C, and features to fit it to")

@@ -42,14 +42,16 @@ std::vector<Explanation> explain_rows(const Model& model, nb::handle x, nb::hand
       answers != nullptr ? std::optional(Samples(training)) : std::nullopt;
   return with_samples(x, threads, nb::none(),
                       [&](const MatrixView& view, const Execution& execution) {
-                        if (rows)
+                        if (rows) {
                           return explain(model, view, answers->with(rows->view()), execution);
+                        }
                         std::vector<Explanation> explanations = explain(model, view, execution);
                         for (Explanation& explanation : explanations) {
                           for (Tally& tally : explanation.tallies) {
                             for (Vote& vote : tally.votes) {
-                              if (const auto origin = origin_of(model, vote.index))
+                              if (const auto origin = origin_of(model, vote.index)) {
                                 vote.index = origin->row;
+                              }
                             }
                           }
                         }

@@ -161,8 +161,9 @@ class KernelRoles {
       sums.slack += weights_[row] * role.slack;
       sums.least_margin = std::min(sums.least_margin, margin);
     }
-    if (!machine.vectors.empty() || aim_ != Aim::classes)
+    if (!machine.vectors.empty() || aim_ != Aim::classes) {
       add_objectives(sums, c, tube, machine.bias);
+    }
   }
 
   SampleRole enter(Index row, double margin, double c, double rival) {

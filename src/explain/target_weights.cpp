@@ -10,8 +10,9 @@ TargetWeights::TargetWeights(const MatrixView& x, const Vector& costs, Intercept
   task_.rows = first_indices(x.rows());
   std::erase_if(task_.rows, [&](Index row) { return costs[row] == 0; });
   task_.costs = gather(costs, task_.rows);
-  if (LeastSquares::suits(design_, task_.rows.size()))
+  if (LeastSquares::suits(design_, task_.rows.size())) {
     factored_.emplace(design_, task_).prepare(l2);
+  }
 }
 
 Vector TargetWeights::at(const Row& sample) const {

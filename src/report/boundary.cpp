@@ -30,8 +30,9 @@ class Palette {
   }
 
   [[nodiscard]] std::string colour(double label) const {
-    if (is_of_quantities())
+    if (is_of_quantities()) {
       return shade_of(0.15 + 0.85 * (label - range_.min) / (range_.max - range_.min));
+    }
     return colour_of(std::ranges::find(labels_, label) - labels_.begin());
   }
 
@@ -114,7 +115,9 @@ void draw_support_vectors(const Picture& picture, Chart& chart) {
   std::erase_if(vectors, [&](Index i) { return picture.alphas[i] == 0; });
   std::ranges::stable_sort(vectors, std::greater(), [&](Index i) { return picture.alphas[i]; });
   chart.add_markup(std::format(R"(<g class="ring" pointer-events="all" stroke-width="{}">)",
-                               vectors.size() > 300 ? 0.25 : vectors.size() > 100 ? 0.5 : 1.1));
+                               vectors.size() > 300   ? 0.25
+                               : vectors.size() > 100 ? 0.5
+                                                      : 1.1));
   for (const Index i : vectors) {
     chart.dot(picture.points[i], 1.5 * dot_radius(picture) + 1, "",
               std::format("α = {:.4g}", picture.alphas[i]));

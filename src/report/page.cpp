@@ -68,8 +68,9 @@ std::string HeatMap::html() const {
   constexpr std::size_t longest = 16;
   std::string markup = std::format(
       R"(<div class="scroll" tabindex="0"><table class="heat"><tr><th>{}</th>)", escaped(corner));
-  for (const std::string& name : column_names)
+  for (const std::string& name : column_names) {
     markup += std::format("<th>{}</th>", escaped(name, longest));
+  }
   for (std::size_t row = 0; row < row_names.size(); ++row) {
     markup += std::format("<tr><th>{}</th>", escaped(row_names[row], longest));
     for (const Cell& cell : piece_of(std::span(cells), row, column_names.size())) {

@@ -17,8 +17,9 @@ std::vector<Index> spread_rows(std::size_t rows, std::size_t most) {
 SampleOfRows::SampleOfRows(const Model& model, const TrainingData& data, Indices rows,
                            const Execution& execution)
     : x_(Matrix::copy_rows(data.x, rows)) {
-  if (std::optional<Matrix> prepared = model.prepare(x_.view(), execution))
+  if (std::optional<Matrix> prepared = model.prepare(x_.view(), execution)) {
     x_ = std::move(*prepared);
+  }
   if (!data.y.empty()) y_ = gather(data.y, rows);
   if (!data.weights.empty()) weights_ = gather(data.weights, rows);
 }

@@ -59,8 +59,9 @@ void Page::add_coordinates(const MatrixView& coordinates, std::string_view compo
   Chart chart(Axis::over(std::format("{} 1", component), values[0]),
               Axis::over(std::format("{} 2", component), values[1]));
   chart.add_markup(std::format(R"(<g fill="{}" fill-opacity=".5">)", colour_of(0)));
-  for (std::size_t i = 0; i < values[0].size(); ++i)
+  for (std::size_t i = 0; i < values[0].size(); ++i) {
     chart.dot({values[0][i], values[1][i]}, 2.5, "");
+  }
   chart.add_markup("</g>");
   sections_ +=
       section("The rows, in projection", chart.svg("The rows on the first two axes"),

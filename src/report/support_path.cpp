@@ -27,8 +27,9 @@ SupportPath support_path_of(const Model& model, const TrainingData& data,
   std::vector<double> heard;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const auto place = std::ranges::find(parts.classes, seen.y[i]);
-    if (place != parts.classes.end())
+    if (place != parts.classes.end()) {
       weights[i] *= parts.class_factors[place - parts.classes.begin()];
+    }
     if (weights[i] > 0) heard.push_back(seen.y[i]);
   }
   if (heard.empty() || std::ranges::min(heard) == std::ranges::max(heard)) return {};

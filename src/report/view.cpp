@@ -68,8 +68,9 @@ void View::find_axes() {
   }
   const PcaParts& parts = axes_.emplace(fit(kept_.empty() ? x : narrowed(x).view())).parts();
   total = std::max(total, parts.total_variance);
-  if (total > 0)
+  if (total > 0) {
     variance_share_ = std::reduce(parts.variances.begin(), parts.variances.end()) / total;
+  }
 }
 
 Matrix View::narrowed(const MatrixView& seen) const { return keep_columns(seen, kept_); }

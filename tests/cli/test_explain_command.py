@@ -24,7 +24,8 @@ def pupils(run):
     """A table with a title, empty lines, and rows with no target. It returns its lines."""
     X, y = blobs(40, d=2)
     rows = [
-        f"=p{i};{500 + 40 * a:.3f};{'Oslo' if b > 0 else 'Bodø'};{'' if i % 9 == 0 else ['no', 'yes'][c]}"
+        f"=p{i};{500 + 40 * a:.3f};{'Oslo' if b > 0 else 'Bodø'};"
+        + ("" if i % 9 == 0 else ["no", "yes"][c])
         + "\n" * (i % 7 == 0)
         for i, ((a, b), c) in enumerate(zip(X, y, strict=True))
     ]
