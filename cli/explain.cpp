@@ -130,7 +130,7 @@ void explain_state(const ExplainArguments& arguments, SavedLearner saved) {
   };
   VoteWords words{label, voter};
   if (type == OnlineType::knn || type == OnlineType::adaptive) {
-    words = {label, voter, "share", "vote"};
+    words = {label, voter, type == OnlineType::knn ? "share" : "weight", "vote"};
   }
   print_explanation(
       arguments, fmt::format("{}, line {}", name_of_input(arguments.common.data), lines.number()),

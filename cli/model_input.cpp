@@ -65,6 +65,7 @@ void ModelInput::open_table(bool need_labels, const std::vector<std::string>& ke
   }
   encoding_ = encoding_of(model_);
   const Table& header = table_.emplace(*file_, &model_).header();
+  if (need_labels) table_->leave_out_sums();
   const TableArguments& arguments = file_->arguments();
   hidden_.resize(header.columns.size());
   for (const std::string& name : arguments.ignore) {

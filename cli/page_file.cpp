@@ -9,10 +9,10 @@ namespace margent::cli {
 void check_page(const CommonArguments& common, const std::vector<std::string>& others) {
   if (common.page.empty()) return;
   if (plain_output(common.page) == "-") throw OptionError("--report must be a file");
-  check_output(common.page, others);
   for (const std::string& other : others) {
     if (!other.empty()) check_apart(common.page, other, "--report and the other files");
   }
+  check_output(common.page, others);
 }
 
 // A page is made to be passed on, so it does not name the folders.

@@ -31,6 +31,8 @@ void write_roles(const std::string& path, const Model& model, const TrainingRows
     ranks[roles.suspects[rank]] = rank + 1;
   }
   OutputFile file(path);
+  // Without a byte-order mark, Excel does not take the file for UTF-8.
+  if (training.is_from_spreadsheet() && path != "-") file.write("\uFEFF");
   for (std::size_t row = 0; row < roles.samples.size(); ++row) {
     Report report = role_json(model, training, row, roles.samples[row]);
     report["suspect"] = ranks[row];
@@ -59,7 +61,8 @@ void roles(const RolesArguments& arguments) {
     check_output(arguments.output, {arguments.model, common.data, arguments.weights});
   }
   const Model model = read_model(arguments.model);
-  if (!model.svm && !model.linear) model.refuse("is no SVM, so it has no margin");
+  if (!model.svm && !model.linear)
+    model.refuse("is no SVM or logistic regression, so it has no margin");
   const TrainingRows training(model, common, arguments.table, arguments.weights, arguments.keep);
   const Roles roles = training.samples().with_locations([&] {
     return roles_of(model, training.data(), ProgressLine(common, "finding roles").execution());

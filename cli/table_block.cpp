@@ -38,7 +38,7 @@ bool may_be_footer(CellViews cells, std::size_t columns, bool is_apart) {
   return has_label(first,
                    {"total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "totaal",
                     "somme", "suma", "итого", "всего", "合计", "总计", "合計", "總計", "합계"}) ||
-         (is_apart &&
+         ((is_apart || std::ranges::count(cells, "") > 1) &&
           has_label(first, {"average", "mean", "median", "min", "max", "count", "平均"}));
 }
 

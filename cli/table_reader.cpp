@@ -6,6 +6,7 @@
 #include <numeric>
 #include <unordered_set>
 
+#include "column_sums.hpp"
 #include "margent/line_blocks.hpp"
 #include "output.hpp"
 #include "table_block.hpp"
@@ -46,27 +47,6 @@ Table with_distinct_names(const TableLayout& layout) {
     table.columns[i].name = std::move(name);
   }
   return table;
-}
-
-/// Whether the last row has no text, and has the sums of the others, as a spreadsheet's totals do.
-bool ends_with_sums(const Table& table) {
-  constexpr std::size_t fewest_rows = 5;
-  constexpr double rounding = 1e-4;
-  if (table.rows() < fewest_rows) return false;
-  std::size_t sums = 0;
-  for (const Column& column : table.columns) {
-    if (column.cell(table.rows() - 1).empty()) continue;
-    if (column.type != ColumnType::number) return false;
-    double sum = 0;
-    std::size_t terms = 0;
-    for (const double value : std::span(column.values).first(table.rows() - 1)) {
-      sum += std::isnan(value) ? 0 : value;
-      terms += std::abs(value) > 0 ? 1 : 0;
-    }
-    if (!(std::abs(sum - column.values.back()) <= rounding * std::abs(sum))) return false;
-    sums += terms > 2 && sum != 0 ? 1 : 0;
-  }
-  return sums > 1;
 }
 
 }  // namespace
@@ -110,7 +90,8 @@ class TableReader::State {
     if (rows_.lines.empty()) return false;
     has_given_rows_ = true;
     finish(file);
-    return true;
+    if (sums) watch_sums(file);
+    return !file.lines.empty();
   }
 
   void tell(std::size_t line, std::string_view text) const {
@@ -120,6 +101,7 @@ class TableReader::State {
   Table header;
   std::vector<Reading> readings;
   std::vector<std::size_t> kept;
+  std::optional<ColumnSums> sums;
 
  private:
   struct Worker final : BlockWorker {
@@ -201,6 +183,19 @@ class TableReader::State {
     }
   }
 
+  void watch_sums(TableFile& file) {
+    if (!blocks_->ended()) return sums->add(file.table, file.lines.size());
+    if (!sums->is_ended_by(file.table, file.lines.size())) return;
+    tell(file.lines.back(), "this row is the sum of the others, and is left out");
+    file.lines.pop_back();
+    for (std::vector<Column>* columns : {&file.table.columns, &file.kept}) {
+      for (Column& column : *columns) {
+        if (column.rows() == 0) continue;
+        column.type == ColumnType::text ? column.codes.pop_back() : column.values.pop_back();
+      }
+    }
+  }
+
   void finish(TableFile& file) {
     file = {};
     file.name = name_;
@@ -245,20 +240,15 @@ void TableReader::set(std::size_t column, Reading reading) {
 }
 void TableReader::keep(std::size_t column) { state_->kept.push_back(column); }
 
+void TableReader::leave_out_sums() { state_->sums.emplace(); }
+
 TableFile TableReader::read_all() {
   TableFile file;
+  leave_out_sums();
   state_->read(SIZE_MAX, file);
   for (std::size_t place = 0; place < file.table.columns.size(); ++place) {
     if (state_->readings[place] == Reading::skip) {
       file.table.columns[place].values.assign(file.lines.size(), NAN);
-    }
-  }
-  if (!ends_with_sums(file.table)) return file;
-  state_->tell(file.lines.back(), "this row is the sum of the others, and is left out");
-  file.lines.pop_back();
-  for (std::vector<Column>* columns : {&file.table.columns, &file.kept}) {
-    for (Column& column : *columns) {
-      column.type == ColumnType::text ? column.codes.pop_back() : column.values.pop_back();
     }
   }
   return file;

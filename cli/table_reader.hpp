@@ -31,6 +31,9 @@ class TableReader {
   void set(std::size_t column, Reading reading);
   void keep(std::size_t column);
 
+  /// Leaves out a last row that has the sums of the others, as `read_all` always does.
+  void leave_out_sums();
+
   /// Every row. Throws if there is none.
   TableFile read_all();
   /// The next few megabytes of rows, or false at the end. Throws if the table has no row at all.

@@ -11,6 +11,7 @@ TrainingRows::TrainingRows(const Model& model, const CommonArguments& common,
   ModelInput input(model, common, table, !model.classes().empty() || model.predicts_quantities(),
                    keep);
   if (keep.empty()) input.keep_an_unused_column();
+  is_from_spreadsheet_ = input.is_from_spreadsheet();
   std::size_t width = 0;
   bool is_sparse = false;
   while (std::optional<Chunk> chunk = input.next()) {

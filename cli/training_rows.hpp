@@ -16,6 +16,8 @@ class TrainingRows {
   [[nodiscard]] TrainingData data() const { return {samples_.x.view(), samples_.y, weights_}; }
   [[nodiscard]] const SampleFile& samples() const { return samples_; }
 
+  [[nodiscard]] bool is_from_spreadsheet() const { return is_from_spreadsheet_; }
+
   /// Its `row` from 1, its `line` or `file`, and the columns that are `kept`.
   [[nodiscard]] Report identify(std::size_t training_row) const;
 
@@ -23,6 +25,7 @@ class TrainingRows {
   void add(const Model& model, const TableArguments& table, Chunk& chunk);
 
   SampleFile samples_;
+  bool is_from_spreadsheet_ = false;
   std::vector<double> weights_;
   std::vector<std::size_t> rows_;
   std::size_t rows_read_ = 0;

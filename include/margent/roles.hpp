@@ -30,7 +30,7 @@ struct SampleRole {
   /// f(x), which should both be at least 0.
   double margin = 0;
   double slack = 0;  ///< By how much it is not.
-  /// The label on the other side. NaN for a quantity, and for all the other classes together.
+  /// The label on the other side. NaN for a quantity.
   double rival = NAN;
 };
 
@@ -47,8 +47,9 @@ struct Roles {
   [[nodiscard]] double gap() const { return primal - dual; }
 };
 
-/// For a kernel or linear SVM. `data` is what it was fitted to, with its weights, before the
-/// model's steps. Throws `DataError` if it is not, and `OptionError` for any other model.
+/// For a kernel or linear SVM, or a logistic regression. `data` is what it was fitted to, with its
+/// weights, before the model's steps. Throws `DataError` if it is not, and `OptionError` for any
+/// other model.
 Roles roles_of(const Model& model, const TrainingData& data, const Execution& = {});
 
 }  // namespace margent

@@ -66,6 +66,8 @@ def _explanation(
     if named and len(tallies) == len(place_of) == 2:  # A layer has weights for both of its classes.
         tallies = [decisive := _difference(*tallies)]
     prediction = decode(np.array([own.prediction]))[0]
+    if len(tallies) > 1 and not place_of:
+        prediction = np.array([tally.value for tally in tallies])
     return Explanation(voters=own.voters, prediction=prediction, tallies=tallies, decisive=decisive)
 
 

@@ -51,7 +51,7 @@ class TrainingData(NamedTuple):
     rows: NDArray[np.intp]
 
 
-def _codes(estimator: Any, y: Any) -> Floats:
+def codes_of(estimator: Any, y: Any) -> Floats:
     """y as the library knows it. Several targets come as rows."""
     model = estimator._fitted
     if estimator._reads_table and (not model.classes or estimator._has_classes_of_table()):
@@ -77,7 +77,7 @@ def training_data(model: Unwrapped, X: Samples, y: Any, sample_weight: Any = Non
     weights = as_weights(sample_weight, len(rows))
     if y is None:
         return TrainingData(samples, _native.Answers(np.empty(0), weights, 1), rows)
-    codes = _codes(estimator, y)
+    codes = codes_of(estimator, y)
     if codes.shape[-1] != len(rows):
         raise ValueError(f"X has {len(rows)} rows, and y has {codes.shape[-1]}")
     if estimator._reads_table:

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from sklearn.metrics import confusion_matrix
+from sklearn.pipeline import Pipeline
 
 from . import _native
 from ._arrays import Floats, Samples
 from ._drawing import axes_for, colours, draw_picture, draw_points, heat_map, plain
 from ._parameters import count, threads_for
-from ._training_data import Unwrapped, training_data
+from ._training_data import Unwrapped, codes_of, training_data
 
 if TYPE_CHECKING:
     from matplotlib.animation import FuncAnimation
@@ -114,10 +115,14 @@ def votes(explanation: Explanation | Tally, top: int = 10, *, ax: Axes | None = 
 
 def confusion(model: Any, X: Samples, y: Any, *, ax: Axes | None = None) -> Axes:
     """How often each class is taken for each."""
-    predicted = model.predict(X)
-    classes = np.union1d(y, predicted)
+    inner = Unwrapped.of(model)
+    estimator: Any = inner.trained
+    truth, classes = codes_of(estimator, y), estimator._fitted.classes
+    known = ~np.isnan(truth)
+    predicted = codes_of(estimator, model.predict(X))
+    counts = confusion_matrix(truth[known], predicted[known], labels=classes)
     ax = axes_for(ax)
-    heat_map(ax, confusion_matrix(y, predicted, labels=classes), classes, classes, "{:.0f}")
+    heat_map(ax, counts, estimator.classes_, estimator.classes_, "{:.0f}")
     ax.set(xlabel="predicted", ylabel="true")
     return ax
 
@@ -127,15 +132,16 @@ def tuning(search: Any, *, ax: Axes | None = None) -> Axes:
 
     Where other parameters vary too the best counts, and a setting that was dropped is left blank.
     """
+    search = search[-1] if isinstance(search, Pipeline) else search
     results = search.cv_results_
     settings = [{n.rpartition("__")[2]: v for n, v in one.items()} for one in results["params"]]
-    cs, rows = np.unique([one["C"] for one in settings], return_inverse=True)
+    cs, rows = np.unique([one.get("C", 0) for one in settings], return_inverse=True)
     gammas, columns = np.unique([one.get("gamma", 0) for one in settings], return_inverse=True)
     scores = np.full((len(cs), len(gammas)), np.nan)
     np.fmax.at(scores, (rows, columns), results["mean_test_score"])
     ax = axes_for(ax)
     names = [g if isinstance(g, str) else f"{g:.3g}" if g else "" for g in gammas]
-    heat_map(ax, scores, [f"{c:.4g}" for c in cs], names, "{:.3f}")
+    heat_map(ax, scores, [f"{c:.4g}" if c else "" for c in cs], names, "{:.3f}")
     best = search.best_index_
     ax.bar(columns[best], 1, 1, rows[best] - 0.5, fill=False, edgecolor=colours(2)[1], linewidth=3)
     ax.set(xlabel="γ", ylabel="C")

@@ -7,13 +7,9 @@
 namespace margent {
 namespace {
 
-/// But for the rounding of a step, or of the rows to float.
 void check_same_row(const Row& held, const TrainingData& data, std::size_t row) {
   RowBuffer buffer;
-  const Row given = data.x.row(row, buffer);
-  const double square =
-      std::inner_product(held.values.begin(), held.values.end(), held.values.begin(), 0.0);
-  if (!(total_between(held, given, data.x.columns()) <= 1e-12 * square + 1e-24)) {
+  if (!is_same_row(held, data.x.row(row, buffer), data.x.columns())) {
     refuse_data("the model has other values for this row", row);
   }
 }
@@ -24,19 +20,24 @@ void check_same_label(double held, const TrainingData& data, std::size_t row) {
   }
 }
 
-/// How far apart two models' values on these rows are, as a share of their spread. The biases do
-/// not count, as a loss with corners may leave them open.
-double disagreement(const LinearModel& model, const LinearModel& other, const MatrixView& x,
+/// How far apart two models' values on these rows are, as a share of their spread or, if that is
+/// next to nothing, of the targets'. The biases count only under the squared loss, as others may
+/// leave them open.
+double disagreement(const LinearModel& model, const LinearModel& other, const TrainingData& data,
                     const Execution& execution) {
-  const Vector own = model.decision_values(x, execution);
-  const Vector theirs = other.decision_values(x, execution);
-  const std::size_t outputs = model.parts().outputs.size();
+  const LinearParts& parts = model.parts();
+  const auto* options = std::get_if<LinearOptions>(&parts.method);
+  const bool biases_count = options != nullptr && options->loss == Loss::squared;
+  const Vector own = model.decision_values(data.x, execution);
+  const Vector theirs = other.decision_values(data.x, execution);
   double spread = 0;
   double apart = 0;
   for (std::size_t at = 0; at < own.size(); ++at) {
-    const double step = own[at] - own[at % outputs];
-    spread += step * step;
-    apart += std::pow(step - (theirs[at] - theirs[at % outputs]), 2);
+    const std::size_t first = at % parts.outputs.size();
+    const double unit = parts.classes.empty() ? data.y[at] - data.y[0] : 1;
+    spread += std::pow(own[at] - own[first], 2) + 1e-2 * unit * unit +
+              std::pow(1e-6 * (biases_count ? own[at] : 0), 2);
+    apart += std::pow(own[at] - theirs[at] - (biases_count ? 0 : own[first] - theirs[first]), 2);
   }
   return apart == 0 ? 0 : std::sqrt(apart / spread);
 }
@@ -48,6 +49,12 @@ bool objectives_agree(const FitSummary& first, const FitSummary& second) {
 }
 
 }  // namespace
+
+bool is_same_row(const Row& held, const Row& given, std::size_t width) {
+  const double square =
+      std::inner_product(held.values.begin(), held.values.end(), held.values.begin(), 0.0);
+  return total_between(held, given, width) <= 1e-12 * square + 1e-24;
+}
 
 void refuse_data(std::string_view cause, std::optional<std::size_t> row) {
   const std::string text = message("this is not the data that the model was fitted to: ", cause);
@@ -121,7 +128,7 @@ Refit refit(const LinearModel& model, const TrainingData& data, const Execution&
   if (again.parts.classes != parts.classes || again.parts.outputs.size() != parts.outputs.size()) {
     refuse_data("it has other classes or targets");
   }
-  const double apart = disagreement(model, LinearModel(again.parts), data.x, execution);
+  const double apart = disagreement(model, LinearModel(again.parts), data, execution);
   const bool is_same_problem = objectives_agree(parts.summary, again.parts.summary);
   if (stepwise != nullptr && !(apart <= 1e-6)) {
     throw DataError(

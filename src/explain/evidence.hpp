@@ -24,6 +24,9 @@ class PreparedData {
 /// The label of each support vector, or NaN if it is no classifier.
 Vector labels_of_vectors(const SvmParts& parts);
 
+/// But for the rounding of a step, or of the rows to float.
+bool is_same_row(const Row& held, const Row& given, std::size_t width);
+
 /// Throws `DataError` unless the data has the support vectors in their places.
 void check_support_vectors(const SvmParts& parts, const TrainingData& data);
 /// The same for all the rows of a neighbours model.

@@ -2,6 +2,7 @@
 #include "margent/explain.hpp"
 
 #include "explain/voters.hpp"
+#include "margent/roles.hpp"
 #include "svm/pairs.hpp"
 
 namespace margent {
@@ -53,7 +54,6 @@ std::vector<Explanation> explain_with(const Model& model, const MatrixView& x,
   Executor executor(execution);
   const bool has_kernel = model.kernel().type != KernelType::linear;
   if (model.svm) {
-    if (data != nullptr) check_support_vectors(model.svm.parts(), *data);
     add_support_votes(model.svm.parts(), seen, explanations, executor);
   } else if (model.neighbors) {
     if (data != nullptr) check_held_rows(model.neighbors.parts(), *data);
@@ -102,6 +102,7 @@ std::vector<Explanation> explain(const Model& model, const MatrixView& x, const 
                                  const Execution& execution) {
   check_votes(model);
   if (model.neighbors && model.neighbors.parts().y.empty()) model.refuse("has no targets");
+  if (model.svm) roles_of(model, data, execution);  // That checks every row.
   return explain_with(model, x, &PreparedData(model, data, execution).get(), execution);
 }
 

@@ -48,6 +48,7 @@ std::vector<Vote> by_column(const Encoding& encoding, std::span<const Vote> vote
       if (column.type != ColumnType::text && part.index == first) {
         whole.weight = part.weight;
         whole.factor = part.factor;
+        if (column.type == ColumnType::date) whole.name = part.name;
       } else if (part.factor != 0) {
         // A missing number has both its filling and its mark.
         whole.weight = whole.contribution() + part.contribution();

@@ -1,6 +1,7 @@
 // The votes of the training rows that a model holds.
 #include "data/dense_reader.hpp"
 #include "data/model_checks.hpp"
+#include "explain/origin.hpp"
 #include "explain/voters.hpp"
 #include "kernel/expansion.hpp"
 
@@ -42,8 +43,17 @@ std::vector<Index> rows_of_vectors(const LinearParts& parts) {
 void add_support_votes(const SvmParts& parts, const MatrixView& x, Explanations explanations,
                        Executor& executor) {
   const Vector labels = labels_of_vectors(parts);
+  const Kernel& kernel = parts.options.kernel;
+  const bool can_move =
+      kernel.type == KernelType::linear && parts.options.type != SvmType::one_class;
+  const std::optional<Origin> origin =
+      can_move ? far_origin(parts.support_vectors.view()) : std::nullopt;
+  const Matrix moved = origin ? origin->move.apply(parts.support_vectors.view()) : Matrix();
   const Vector values =
-      likenesses(x, parts.support_vectors, parts.support_rows, parts.options.kernel, executor);
+      origin ? kernel_values(origin->move.apply(x).view(), moved.view(), kernel, executor)
+             : likenesses(x, parts.support_vectors, parts.support_rows, kernel, executor);
+  const Vector at_origin =
+      origin ? kernel_values(origin->point.view(), moved.view(), kernel, executor) : Vector();
   for (std::size_t i = 0; i < x.rows(); ++i) {
     for (std::size_t m = 0; m < parts.machines.size(); ++m) {
       const Machine& machine = parts.machines[m];
@@ -54,7 +64,9 @@ void add_support_votes(const SvmParts& parts, const MatrixView& x, Explanations 
         const Index v = machine.vectors[at];
         tally.votes.push_back({parts.support_rows[v], machine.coefficients[at],
                                values[i * labels.size() + v], labels[v]});
+        if (origin) tally.bias += machine.coefficients[at] * at_origin[v];
       }
+      if (origin) tally.settle();
     }
     executor.checkpoint();
   }

@@ -166,10 +166,22 @@ class KernelRoles {
     }
   }
 
+  /// The fit left each row within its gap of the optimality conditions. `excess` is its margin
+  /// beyond the one that is asked for.
+  void check_optimal(Index row, double excess, double alpha, double bound) const {
+    const double breach =
+        std::max(alpha > 0 ? excess : 0, alpha < bound * (1 - 1e-9) ? -excess : 0);
+    const double rounding = aim_ == Aim::quantities ? 1e-6 * std::abs(data_.y[row]) : 1e-3;
+    if (breach > 4 * std::max(options_.tol, parts_.summary.gap) + rounding) {
+      refuse_data("this row had other values, or another label or weight", row);
+    }
+  }
+
   SampleRole enter(Index row, double margin, double c, double rival) {
     const double alpha = std::abs(betas_[row]);
     const double bound = weights_[row] == 0 ? 0 : c * weights_[row];
     if (alpha > bound * (1 + 1e-9)) refuse_data("this row had a larger weight", row);
+    check_optimal(row, margin - (aim_ == Aim::classes ? 1 : 0), alpha, bound);
     SampleRole role = role_at(aim_, margin, alpha, alpha > 0 && alpha < bound * (1 - 1e-9),
                               std::max(options_.tol, parts_.summary.gap));
     role.rival = rival;
@@ -212,10 +224,11 @@ class KernelRoles {
   Roles roles_;
 };
 
-/// A row's least margin, the output that has its α, and the label on the other side.
+/// A row's least margin and the output that has its α, and its lead over the likeliest other label.
 struct Standing {
-  double margin = HUGE_VAL;
+  double margin = 0;
   std::size_t output = 0;
+  double lead = margin;
   double rival = NAN;
 };
 
@@ -224,14 +237,16 @@ Standing standing_of(const LinearParts& parts, const LinearOptions& options,
   const std::vector<double>& classes = parts.classes;
   if (classes.empty()) return {options.epsilon - std::abs(y - z[0])};
   const std::size_t own = std::ranges::lower_bound(classes, y) - classes.begin();
-  if (z.size() == 1) return {own == 1 ? z[0] : -z[0], 0, classes[1 - own]};
-  const bool compares = options.loss == Loss::crammer_singer;
-  Standing worst{compares ? HUGE_VAL : z[own], own};
+  if (z.size() == 1) return {.margin = own == 1 ? z[0] : -z[0], .rival = classes[1 - own]};
+  std::size_t best = own == 0 ? 1 : 0;
   for (std::size_t k = 0; k < z.size(); ++k) {
-    const double margin = compares ? z[own] - z[k] : -z[k];
-    if (k != own && margin < worst.margin) worst = {margin, compares ? own : k, classes[k]};
+    if (k != own && z[k] > z[best]) best = k;
   }
-  return worst;
+  const double lead = z[own] - z[best];
+  const bool compares = options.loss == Loss::crammer_singer ||
+                        (options.loss == Loss::logistic && !options.one_against_rest);
+  if (compares) return {lead, own, lead, classes[best]};
+  return {std::min(z[own], -z[best]), z[own] <= -z[best] ? own : best, lead, classes[best]};
 }
 
 Roles linear_roles(const LinearModel& model, const LinearOptions& options, const TrainingData& data,
@@ -247,14 +262,19 @@ Roles linear_roles(const LinearModel& model, const LinearOptions& options, const
   }
   Vector doubts;
   for (std::size_t row = 0; row < data.x.rows(); ++row) {
-    const auto [margin, output, rival] = standing_of(
+    const auto [margin, output, lead, rival] = standing_of(
         parts, options, piece_of(std::span(values), row, parts.outputs.size()), data.y[row]);
     const double alpha = again.pulls[output].empty() ? 0 : std::abs(again.pulls[output][row]);
     const bool is_free = has_corners(options.loss) && alpha > 0 &&
                          std::abs(margin - (aim == Aim::classes ? 1 : 0)) <= tol;
-    roles.samples.push_back(role_at(aim, margin, alpha, is_free, tol));
-    roles.samples.back().rival = rival;
-    doubts.push_back(-margin);
+    // Under the logistic loss every row has some α.
+    SampleRole& role = roles.samples.emplace_back(
+        role_at(aim, margin, options.loss == Loss::logistic ? 0 : alpha, is_free, tol));
+    // One machine against the rest can be wrong, and the row's own class still have the best score.
+    if (role.role == Role::misclassified && lead > 0) role.role = Role::inside_margin;
+    role.alpha = alpha;
+    role.rival = rival;
+    doubts.push_back(-lead);
   }
   roles.suspects = by_falling(doubts);
   return roles;
@@ -271,9 +291,9 @@ std::string_view name_of(Role role) {
 Roles roles_of(const Model& model, const TrainingData& data, const Execution& execution) {
   const auto* linear =
       model.linear ? std::get_if<LinearOptions>(&model.linear.parts().method) : nullptr;
-  const bool has_margin = linear != nullptr && linear->loss != Loss::logistic &&
-                          linear->loss != Loss::squared && data.targets == 1;
-  if (!model.svm && !has_margin) model.refuse("is no SVM, so it has no margin");
+  const bool has_margin = linear != nullptr && linear->loss != Loss::squared && data.targets == 1;
+  if (!model.svm && !has_margin)
+    model.refuse("is no SVM or logistic regression, so it has no margin");
   const PreparedData prepared(model, data, execution);
   return model.svm ? KernelRoles(model.svm, prepared.get(), execution).find()
                    : linear_roles(model.linear, *linear, prepared.get(), execution);

@@ -3,6 +3,7 @@
 // At the optimum, w_j = d_j Σ β x_j, where β is minus the slope of a row's loss. Under an L2
 // penalty d_j is 1 / alpha, and under l1 |w| + ½ l2 w² it is |w_j| / (l1 + l2 |w_j|). So a row's
 // part of w·z is β Σ d_j x_j z_j. A stepwise rule's β is the sum of the row's steps.
+#include "explain/origin.hpp"
 #include "explain/target_weights.hpp"
 #include "explain/voters.hpp"
 #include "linear/regulariser.hpp"
@@ -53,10 +54,14 @@ class OutputVotes {
       : parts_(parts),
         output_(output),
         weights_(parts.weights.view().row(output, buffer_)),
+        bias_(parts.outputs[output].bias),
         data_(data),
         x_(x),
         explanations_(explanations),
         executor_(executor) {}
+
+  /// If the rows and x have had this point taken off.
+  void measure_from(const Row& origin) { bias_ += product_of(weights_, origin); }
 
   /// For the squared loss: the weight that each row's target gets.
   void weigh_targets(const LinearOptions& options) const {
@@ -157,7 +162,7 @@ class OutputVotes {
     for (std::size_t i = 0; i < x.rows(); ++i) {
       const Row sample = x.row(i, buffers[0]);
       Tally& tally = explanations_[i].tallies[output_];
-      tally.bias = parts_.outputs[output_].bias;
+      tally.bias = bias_;
       for (std::size_t row = 0; row < betas.size(); ++row) {
         executor_.checkpoint_at(row);
         if (betas[row] == 0) continue;
@@ -172,6 +177,7 @@ class OutputVotes {
   std::size_t output_;
   RowBuffer buffer_;
   Row weights_;
+  double bias_;
   const TrainingData& data_;
   MatrixView x_;
   Explanations explanations_;
@@ -201,8 +207,16 @@ void add_row_votes(const LinearModel& model, const TrainingData& data, const Mat
     refuse_rows("of this loss with no penalty");
   }
   Refit again = refit(model, data, executor.execution());
+  const std::optional<Origin> origin =
+      !is_squared && intercept_of(parts.method).free ? far_origin(data.x) : std::nullopt;
+  const Matrix moved_rows = origin ? origin->move.apply(data.x) : Matrix();
+  const Matrix moved_x = origin ? origin->move.apply(x) : Matrix();
+  TrainingData seen = data;
+  if (origin) seen.x = moved_rows.view();
+  RowBuffer buffer;
   for (std::size_t k = 0; k < parts.outputs.size(); ++k) {
-    const OutputVotes votes(parts, k, data, x, explanations, executor);
+    OutputVotes votes(parts, k, seen, origin ? moved_x.view() : x, explanations, executor);
+    if (origin) votes.measure_from(origin->point.view().row(0, buffer));
     Vector& betas = again.pulls[k];
     betas.resize(data.x.rows());
     if (is_squared) {

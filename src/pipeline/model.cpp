@@ -2,6 +2,7 @@
 #include "margent/model.hpp"
 
 #include "data/model_checks.hpp"
+#include "margent/cells.hpp"
 #include "pipeline/widths.hpp"
 
 namespace margent {
@@ -85,7 +86,16 @@ bool Model::predicts_quantities() const {
 
 std::vector<std::string> Model::input_names() const {
   if (text) return {std::from_range, text->terms()};
-  return encoding ? encoding.feature_names() : feature_names;
+  if (!encoding) return feature_names;
+  std::vector<std::string> names = encoding.feature_names();
+  std::size_t first = 0;
+  for (const EncodedColumn& column : encoding.parts().columns) {
+    if (column.type == ColumnType::date) {
+      names[first] += message(" (days from ", date_text(column.fill.value_or(0)), ')');
+    }
+    first += column.features();
+  }
+  return names;
 }
 
 Kernel Model::kernel() const {

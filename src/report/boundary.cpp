@@ -40,8 +40,9 @@ class Palette {
     if (!is_of_quantities()) return legend(names_);
     std::string markup = R"(<div class="legend">)";
     for (const double share : {0.0, 0.5, 1.0}) {
-      markup += std::format(R"(<span><i style="background:{}"></i>{:.4g}</span>)",
-                            colour(quantity_at(share)), quantity_at(share));
+      markup += std::format(R"(<span><i style="background:{}"></i>{:.{}g}</span>)",
+                            colour(quantity_at(share)), quantity_at(share),
+                            digits_between(range_.min, range_.max));
     }
     return markup + "</div>";
   }
@@ -159,7 +160,9 @@ std::string caption_of(const Model& model, const Picture& picture, std::size_t r
   } else if (!picture.predictions.empty()) {
     caption += " The background shows what the model predicts.";
   }
-  if (model.svm) caption += " Support vectors are ringed, and labelled with α where there is room.";
+  if (std::ranges::max(picture.alphas) > 0) {
+    caption += " Support vectors are ringed, and labelled with α where there is room.";
+  }
   if (!picture.centres.empty()) caption += " The large dots are the centres.";
   if (picture.is_projection) {
     caption += std::format(

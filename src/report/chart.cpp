@@ -14,7 +14,7 @@ constexpr double top_rim = 8;
 std::vector<double> tick_values(const Axis& axis) {
   const double low = axis.is_logarithmic ? std::log10(axis.low) : axis.low;
   const double high = axis.is_logarithmic ? std::log10(axis.high) : axis.high;
-  const double rough = (high - low) / (axis.is_logarithmic || high >= 1e5 ? 5 : 7);
+  const double rough = (high - low) / (axis.is_logarithmic ? 5 : 7);
   const double power = std::pow(10, std::floor(std::log10(rough)));
   double step = power * (rough > 5 * power ? 10 : rough > 2 * power ? 5 : rough > power ? 2 : 1);
   if (axis.is_logarithmic || axis.is_whole) step = std::max(step, 1.0);
@@ -24,6 +24,28 @@ std::vector<double> tick_values(const Axis& axis) {
     if (value <= high) values.push_back(axis.is_logarithmic ? std::pow(10, value) : value);
   }
   return values;
+}
+
+/// What is taken off the ticks of an axis that lies far from zero, to keep them short.
+double offset_of(const Axis& axis) {
+  const std::vector<double> ticks = tick_values(axis);
+  return !ticks.empty() && !axis.is_logarithmic && digits_between(axis.low, axis.high) > 6
+             ? ticks[0]
+             : 0;
+}
+
+std::string tick_text(double value) {
+  const double size = std::abs(value);
+  if (size < 1e4 || size >= 1e12) return std::format("{:.5g}", value);
+  const int thousands = static_cast<int>(std::log10(size) / 3);
+  return std::format("{:.5g}{}", value / std::pow(1000, thousands), " kMG"[thousands]);
+}
+
+std::string title_of(const Axis& axis) {
+  constexpr std::size_t longest = 48;
+  const double offset = offset_of(axis);
+  return escaped(axis.name, longest) +
+         (offset == 0 ? "" : std::format(" {} {:.15g}", offset > 0 ? "−" : "+", std::abs(offset)));
 }
 
 }  // namespace
@@ -55,6 +77,11 @@ std::string colour_of(std::size_t place) {
 std::string shade_of(double share) {
   const double t = share > 0 ? std::min(share, 1.0) : 0;
   return std::format("hsl({:.0f},{:.0f}%,{:.0f}%)", 195 + 20 * t, 60 + 15 * t, 96 - 68 * t);
+}
+
+int digits_between(double low, double high) {
+  const double size = std::max(std::abs(low), std::abs(high));
+  return high > low ? static_cast<int>(std::min(4 + std::log10(size / (high - low)), 16.0)) : 6;
 }
 
 Axis Axis::over(std::string name, std::span<const double> values, bool from_zero) {
@@ -111,14 +138,10 @@ void Chart::bar(double x, double breadth, double top, std::string_view style,
 std::string Chart::ticks(std::size_t axis) const {
   std::string markup;
   const Axis& own = axes_.at(axis);
-  // Values far from zero need more digits to differ.
-  const double digits =
-      3 + std::log10(std::max(std::abs(own.low), std::abs(own.high)) / (own.high - own.low));
   for (const double value : tick_values(own)) {
     const auto [x, y] =
         pixel_of({axis == 0 ? value : axes_[0].low, axis == 1 ? value : axes_[1].low});
-    const std::string text =
-        std::format("{:.{}g}", value, static_cast<int>(std::clamp(digits, 6.0, 15.0)));
+    const std::string text = tick_text(value - offset_of(own));
     markup +=
         axis == 0
             ? std::format(
@@ -132,7 +155,6 @@ std::string Chart::ticks(std::size_t axis) const {
 }
 
 std::string Chart::svg(std::string_view label) const {
-  constexpr std::size_t longest_name = 48;
   return std::format(R"(<svg viewBox="{} {} {} {}" role="img" aria-label="{}">)", -left_rim,
                      -top_rim, width + left_rim + 18, height + top_rim + 42, escaped(label)) +
          ticks(0) + ticks(1) +
@@ -140,10 +162,10 @@ std::string Chart::svg(std::string_view label) const {
              R"(<svg width="{0}" height="{1}">{2}</svg><rect class="frame" width="{0}" height="{1}"/>)",
              width, height, body_) +
          std::format(R"(<text class="name" x="{}" y="{}">{}</text>)", width / 2, height + 37,
-                     escaped(axes_[0].name, longest_name)) +
+                     title_of(axes_[0])) +
          std::format(
              R"svg(<text class="name" transform="rotate(-90)" x="{}" y="{}">{}</text></svg>)svg",
-             -height / 2, 12 - left_rim, escaped(axes_[1].name, longest_name));
+             -height / 2, 12 - left_rim, title_of(axes_[1]));
 }
 
 }  // namespace margent

@@ -20,6 +20,9 @@ std::string colour_of(std::size_t place);
 /// From pale at 0 to dark at 1.
 std::string shade_of(double share);
 
+/// How many significant digits tell values in this range apart.
+int digits_between(double low, double high);
+
 struct Axis {
   std::string name;
   double low = 0;

@@ -21,7 +21,7 @@ section>svg{width:100%;display:block}text{font-size:13px;fill:#4d5768}
 .scroll{overflow:auto}table{border-collapse:collapse;font-size:.88rem}
 th{font-weight:500;color:#4d5768;text-align:left;vertical-align:top;padding:.15rem 1rem .15rem 0}
 .facts td{overflow-wrap:anywhere}.facts th{white-space:nowrap}pre{margin:0;font-size:.8rem;white-space:pre-wrap}
-.heat{width:100%}.heat td,.heat th{text-align:center;padding:.45rem .3rem;white-space:nowrap}
+.heat{width:100%}.heat td,.heat th{text-align:center;padding:.45rem .3rem}
 .heat td{border:2px solid #fff;font-variant-numeric:tabular-nums}.dark{color:#fff}
 .marked{outline:3px solid #d55e00;outline-offset:-3px;font-weight:700}
 .player{display:flex;gap:.6rem;align-items:center;margin-top:.5rem}.player input{flex:1;min-width:0}
@@ -65,7 +65,7 @@ std::string class_name(const Model& model, std::size_t place) {
 }
 
 std::string HeatMap::html() const {
-  constexpr std::size_t longest = 16;
+  constexpr std::size_t longest = 60;
   std::string markup = std::format(
       R"(<div class="scroll" tabindex="0"><table class="heat"><tr><th>{}</th>)", escaped(corner));
   for (const std::string& name : column_names) {

@@ -1,11 +1,14 @@
 // Samples a model on the plane of its picture.
 #include "margent/picture.hpp"
 
+#include <ranges>
 #include <set>
 
 #include "base/message.hpp"
 #include "compute/ops.hpp"
 #include "data/validation.hpp"
+#include "explain/evidence.hpp"
+#include "margent/roles.hpp"
 #include "report/view.hpp"
 
 namespace margent {
@@ -24,11 +27,45 @@ void check_drawable(const Model& model, const TrainingData& data) {
   }
 }
 
-/// Each row's largest α. It is empty unless these are the rows of a kernel machine's fit.
-std::vector<double> alphas_by_row(const Model& model, std::size_t rows) {
-  if (!model.svm || model.svm.parts().training_rows != rows) return {};
+/// Judged by a few of the support vectors.
+bool has_support_vectors(const Model& model, const TrainingData& data, const Execution& execution) {
   const SvmParts& parts = model.svm.parts();
-  std::vector<double> alphas(rows);
+  if (parts.training_rows != data.x.rows()) return false;
+  const std::vector<Index> vectors = spread_rows(parts.support_rows.size(), 32);
+  const SampleOfRows sample(model, data, gather(parts.support_rows, vectors), execution);
+  std::array<RowBuffer, 2> buffers;
+  for (std::size_t i = 0; i < vectors.size(); ++i) {
+    if (!is_same_row(parts.support_vectors.view().row(vectors[i], buffers[0]),
+                     sample.data().x.row(i, buffers[1]), parts.features)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// A linear SVM has to be fitted again for them, so it must be small.
+std::vector<double> linear_alphas(const Model& model, const TrainingData& data,
+                                  const Execution& execution) {
+  constexpr std::size_t most_rows = 10'000;
+  if (!model.linear || !name_of(model.linear.parts().method).starts_with("linear-sv") ||
+      data.x.rows() > most_rows)
+    return {};
+  try {
+    const Roles roles = roles_of(model, data, execution);
+    return {std::from_range, std::views::transform(roles.samples, &SampleRole::alpha)};
+  } catch (const DataError&) {
+    return {};
+  }
+}
+
+/// Each row's largest α. It is empty unless these are the rows of an SVM's fit.
+std::vector<double> alphas_by_row(const Model& model, const TrainingData& data,
+                                  const Execution& execution) {
+  if (model.notes.contains(imported_note)) return {};
+  if (!model.svm || !has_support_vectors(model, data, execution))
+    return linear_alphas(model, data, execution);
+  const SvmParts& parts = model.svm.parts();
+  std::vector<double> alphas(data.x.rows());
   for (const Machine& machine : parts.machines) {
     for (std::size_t at = 0; at < machine.vectors.size(); ++at) {
       double& alpha = alphas.at(parts.support_rows[machine.vectors[at]]);
@@ -122,7 +159,10 @@ void sample_grid(const Model& model, const View& view, const Execution& executio
     picture.values.push_back(spots[i][1] - picture.predictions[i]);
   }
   if (has_curve) picture.predictions.clear();
-  if (!picture.values.empty()) picture.margin = margin_of(model);
+  if (picture.values.empty()) return;
+  // A model that has given up is on its margin everywhere, but for rounding.
+  const auto [lowest, highest] = std::ranges::minmax(picture.values);
+  if (highest - lowest > 1e-3 * margin_of(model)) picture.margin = margin_of(model);
 }
 
 std::array<std::string, 2> axis_names(const Model& model) {
@@ -150,7 +190,7 @@ Picture picture_of(const Model& model, const TrainingData& data, const PictureOp
   picture.points = view.spots();
   picture.labels = data.y.empty() ? learner_of(model).predict(view.seen().x, execution)
                                   : gather(data.y, picture.rows);
-  const std::vector<double> alphas = alphas_by_row(model, data.x.rows());
+  const std::vector<double> alphas = alphas_by_row(model, data, execution);
   picture.alphas =
       alphas.empty() ? std::vector(picture.rows.size(), 0.0) : gather(alphas, picture.rows);
   if (model.kmeans) picture.centres = view.place(model.kmeans.parts().centres.view());
@@ -200,7 +240,11 @@ std::vector<PictureUpdate> updates_of(const Model& model, const TrainingData& da
       execution);
 
   const LinearOutput& record = run.parts().outputs[0];
-  const Matrix corners = view.lift(std::array<Spot, 3>{{{1, 0}, {0, 1}, {0, 0}}});
+  // Three spots among the points, so that their differences lose no digits.
+  const std::array across{nodes_over(view.spots(), 0, 2), nodes_over(view.spots(), 1, 2)};
+  const Spot base{across[0][0], across[1][0]};
+  const Matrix corners =
+      view.lift(std::array<Spot, 3>{{{across[0][1], base[1]}, {base[0], across[1][1]}, base}});
   const std::size_t count = record.updated_rows.size();
   std::vector<PictureUpdate> updates;
   RowBuffer buffer;
@@ -216,8 +260,10 @@ std::vector<PictureUpdate> updates_of(const Model& model, const TrainingData& da
       line.at(k) =
           plane.back() + ops_for(execution).row_dot(corners.view().row(k, buffer), plane.data());
     }
+    const double a = (line[0] - line[2]) / (across[0][1] - base[0]);
+    const double b = (line[1] - line[2]) / (across[1][1] - base[1]);
     updates.push_back(
-        {at + 1, record.updated_rows[at], {line[0] - line[2], line[1] - line[2], line[2]}});
+        {at + 1, record.updated_rows[at], {a, b, line[2] - a * base[0] - b * base[1]}});
   }
   return updates;
 }

@@ -52,6 +52,9 @@ View::View(const Model& model, const TrainingData& data, Indices rows, const Exe
   }
   find_axes();
   spots_ = place(seen().x);
+  // If the rows lie on a line, their second coordinate is only rounding error.
+  const std::vector<double>& variances = axes_->parts().variances;
+  for (Spot& spot : spots_) spot[1] = variances.back() > 1e-20 * variances[0] ? spot[1] : 0;
 }
 
 void View::find_axes() {

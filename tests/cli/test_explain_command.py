@@ -136,3 +136,16 @@ def test_mistakes_are_named(run):
     assert "also an input" in run("roles m d -o d", status=2).stderr
     run("cluster d -o k")
     assert "k-means" in run("explain k d", status=2).stderr
+
+
+@pytest.mark.parametrize("foot", ["sums", "average"])
+def test_a_row_of_totals_is_left_out_wherever_targets_are_read(run, foot):
+    frame = pd.DataFrame(blobs(30, d=3)[0].round(2) + 5, columns=["a", "b", "c"])
+    frame.insert(0, "name", [f"p{i}" for i in range(30)])
+    frame["group"], frame["town"] = ["A", "B"] * 15, ["x", "y", "z"] * 10
+    last = ["", *frame[["a", "b", "c"]].sum()] if foot == "sums" else ["Average", 5, 5, 5]
+    Path("t.csv").write_text(frame.to_csv(index=False) + ",".join(map(str, last)) + ",,\n")
+    assert report(run, "train t.csv --target c -o m")["rows"] == 30
+    for command in ("evaluate", "roles"):
+        assert report(run, f"{command} m t.csv")["rows"] == 30
+        assert "left out" in run(f"{command} m t.csv").stderr

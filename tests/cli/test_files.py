@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import json
 import lzma
 import os
 import resource
@@ -32,12 +33,20 @@ SAME_DATA = {
 }
 
 
+def without_lines(model):
+    """The description and the arrays, but for where the file had the support vectors."""
+    end = 32 + int.from_bytes(model[16:24], "little")
+    return json.loads(model[32:end]) | {"row_runs": None}, model[end:-8]
+
+
 @pytest.mark.parametrize("form", SAME_DATA)
 def test_the_same_data_gives_the_same_model(run, form):
     Path("data").write_bytes(SAME_DATA[form])
     expected = run("train - -o -", input=TEXT).stdout
-    assert run("train data -o -").stdout == expected
-    assert run("train - -o -", input=SAME_DATA[form]).stdout == expected
+    model = run("train data -o -").stdout
+    assert run("train - -o -", input=SAME_DATA[form]).stdout == model
+    assert without_lines(model) == without_lines(expected)
+    assert (model == expected) == (form != "comments and blanks")
 
 
 def refuse(run, arguments, status, cause, **options):

@@ -14,7 +14,7 @@ from sklearn.preprocessing import StandardScaler
 import margent as m
 from samples import blobs, wave
 
-pytestmark = pytest.mark.filterwarnings("ignore:the perceptron did not converge")
+pytestmark = pytest.mark.filterwarnings("ignore:the (perceptron did not converge|error was still)")
 
 CLASSIFIERS = [
     *(m.SVC(kernel=k, decision_function_shape="ovo") for k in ("rbf", "linear", "poly", "sigmoid")),
@@ -304,3 +304,24 @@ def test_an_online_learner_with_one_class_or_dicts():
     for x, label in [({"a": 1}, "u"), ({"b": 1}, "v"), ({"a": 2}, "v")]:
         learner.learn_one(x, label)
         assert_adds_up(m.explain(learner, {"a": 1}), learner.decision_one({"a": 1}))
+
+
+@pytest.mark.parametrize(
+    "model", [m.SVC(kernel="linear"), m.LinearSVC(), m.LogisticRegression()], ids=str
+)
+def test_votes_are_the_same_far_from_zero(model):
+    X, y = blobs()
+    near, far = (m.explain(clone(model).fit(X + o, y), X[0] + o, (X + o, y)) for o in (1e3, 1.7e9))
+    assert_allclose(by_row(far, 60), by_row(near, 60), atol=0.01)
+    assert abs(far.contributions.sum() + far.bias - far.value) < 1e-12
+    assert abs(far.remainder) < 1e-5
+
+
+def test_a_model_that_gave_up_knows_its_data_and_moved_targets_are_noticed():
+    X, y = blobs()
+    rare = np.arange(60) % 10 == 0
+    model = m.LinearSVC(loss="hinge").fit(X, rare)
+    assert_adds_up(m.explain(model, X[0], (X, rare)), model.decision_function(X[:1])[0], 1e-6)
+    for model in (m.Ridge(), m.SVR()):
+        with pytest.raises(ValueError, match=r"not the data|other rows"):
+            m.explain(model.fit(X, y), X[0], (X, y + 100))

@@ -109,3 +109,13 @@ def test_without_matplotlib_the_extra_is_named():
     assert (
         b"margent[plot]" in subprocess.run([sys.executable, "-c", code], capture_output=True).stderr
     )
+
+
+@pytest.mark.parametrize("model", [m.SVC(), m.LinearSVC(loss="hinge")], ids=str)
+def test_only_the_training_rows_get_rings(model):
+    X, y = blobs()
+    model = clone(model).fit(X, y)
+    rings = [
+        len(m.plot.boundary(model, rows, y).collections[-1].get_offsets()) for rows in (X, X * 1.5)
+    ]
+    assert rings == [np.count_nonzero(m.roles(model, X, y).alpha), 0]

@@ -91,3 +91,12 @@ def test_other_data_and_other_models_are_refused():
         m.roles(m.SVR().fit(X, y, 1 + y), X, y)
     with pytest.raises(ValueError, match="is no SVM"):
         m.roles(m.Ridge().fit(X, y), X, y)
+
+
+@pytest.mark.parametrize("model", [m.LinearSVC(), m.LogisticRegression()], ids=str)
+def test_of_many_classes_only_the_wrongly_predicted_are_misclassified(model):
+    X, y = blobs(k=3)
+    found, wrong = m.roles(model := clone(model).fit(X, y), X, y), model.predict(X) != y
+    assert_array_equal(found.role == "misclassified", wrong)
+    assert_array_equal(np.sort(found.suspects), wrong.nonzero()[0])
+    assert_array_equal(found.rival[wrong], model.predict(X)[wrong])
