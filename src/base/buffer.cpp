@@ -25,7 +25,7 @@ void* allocate_aligned(std::size_t bytes) {
 }
 
 void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
+#if defined(MADV_HUGEPAGE) && !defined(__EMSCRIPTEN__)
   if (std::align(huge_page, huge_page, start, bytes) != nullptr) {
     madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);
   }

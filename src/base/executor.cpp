@@ -23,7 +23,7 @@ constexpr double seconds_awake = 2e-3;
 
 std::size_t default_threads() {
   std::size_t cores = 0;
-#ifdef CPU_COUNT
+#if defined(CPU_COUNT) && !defined(__EMSCRIPTEN__)
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) cores = CPU_COUNT(&allowed);
 #endif

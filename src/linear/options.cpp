@@ -115,7 +115,7 @@ std::optional<LinearMethod> linear_method_named(std::string_view name) {
       StepwiseOptions{.rule = Rule::perceptron, .shuffle = true, .tol = 1e-3},
       StepwiseOptions{.rule = Rule::lms, .tol = 1e-3},
       LayerOptions{}};
-  const auto* found = std::ranges::find_if(
+  const auto found = std::ranges::find_if(
       methods, [&](const LinearMethod& method) { return name_of(method) == name; });
   return found == methods.end() ? std::nullopt : std::optional(*found);
 }
