@@ -255,6 +255,10 @@ if(MARGENT_BUILD_PYTHON)
   target_link_options(margent INTERFACE "$<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,libmargent.a>")
 endif()
 
+if(EMSCRIPTEN)
+  return() # A browser has no shared libraries.
+endif()
+
 # The C interface alone as a shared library, for engines that load plug-ins.
 add_library(margent_c SHARED ${c_api_sources})
 add_library(margent::c ALIAS margent_c)
