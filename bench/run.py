@@ -12,6 +12,7 @@ import commands
 import linear
 import margent
 import nist
+import playground
 import reading
 import stream_data
 import stream_drift
@@ -41,6 +42,7 @@ ALL_SUITES = [
     *tuning.SUITES,
     "table-scores",
     "reading",
+    "playground",
 ]
 
 
@@ -107,6 +109,8 @@ def main() -> None:
             found = list(table_scores.report(arguments.data, arguments.match))
         elif suite == "reading":
             found = list(reading.report(arguments.match))
+        elif suite == "playground":
+            found = list(playground.report(arguments.match))
         elif suite == "nist":
             found = list(nist.report(arguments.data))
         elif listed := (LINEAR_SUITES | STRUCTURE_SUITES).get(suite):
