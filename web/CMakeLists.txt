@@ -13,7 +13,8 @@ add_executable(margent_web ${glue})
 # A `Model` can hold classes of other folders too. The page never makes one, so their functions are
 # left undefined, which spares a quarter of the build.
 set(folders base compute data explain kernel linear online optimize pipeline svm)
-target_link_options(margent_web PRIVATE -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED_SYMBOLS=0)
+target_link_options(margent_web PRIVATE -sERROR_ON_UNDEFINED_SYMBOLS=0
+                                       -sWARN_ON_UNDEFINED_SYMBOLS=0)
 get_target_property(sources margent SOURCES)
 foreach(source IN LISTS sources)
   cmake_path(GET source PARENT_PATH folder)
@@ -49,7 +50,8 @@ target_include_directories(margent_web PRIVATE ../include ../src)
 target_include_directories(margent_web SYSTEM PRIVATE "${highway}")
 target_link_options(
   margent_web PRIVATE -fwasm-exceptions --no-entry -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web
-  -sFILESYSTEM=0 -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB -sEXPORTED_RUNTIME_METHODS=HEAPF64,UTF8ToString
+  -sFILESYSTEM=0 -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB
+  -sEXPORTED_RUNTIME_METHODS=HEAPF64,UTF8ToString
   -O1 # Higher levels run Binaryen, and conda-forge's is too old for its Emscripten.
   -sASSERTIONS) # conda-forge ships only this form of the C library, and building one takes 20 s.
 set_target_properties(margent_web PROPERTIES OUTPUT_NAME margent RUNTIME_OUTPUT_DIRECTORY "${site}"

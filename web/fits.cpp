@@ -49,8 +49,9 @@ void fit_machine(std::vector<Step> steps, const Kernel& kernel, double c) {
     RowBuffer buffer;
     const Row sparse = model.svm.linear_weights().view().row(0, buffer);
     std::vector<double> w(parts.features);
-    for (std::size_t at = 0; at < sparse.values.size(); ++at)
+    for (std::size_t at = 0; at < sparse.values.size(); ++at) {
       w[sparse.column(at)] = sparse.values[at];
+    }
     reply("w", w);
   }
   reply("b", {parts.machines[0].bias});
@@ -71,8 +72,9 @@ void fit_machine(std::vector<Step> steps, const Kernel& kernel, double c) {
 MARGENT_WEB bool web_set_points(std::size_t columns) {
   return answer([&] {
     const std::size_t rows = input().size() / (columns + 1);
-    if (columns != points.columns() || !std::ranges::equal(labels, input().last(rows)))
+    if (columns != points.columns() || !std::ranges::equal(labels, input().last(rows))) {
       earlier = {};
+    }
     points = Matrix::dense({std::from_range, input().first(rows * columns)}, rows, columns);
     labels.assign_range(input().last(rows));
     models = {};

@@ -47,7 +47,8 @@ function toNumber(cell = "") {
 }
 
 const isNumber = (cell) => !Number.isNaN(toNumber(cell));
-const classOf = (cell) => (isNumber(cell) ? String(toNumber(cell)) : cell.toLowerCase());
+const folded = (cell) => cell.normalize().toLowerCase();
+const classOf = (cell) => (isNumber(cell) ? String(toNumber(cell)) : folded(cell));
 
 /** Parts the rows of data from the header, and from any title above that. */
 function findTable(text) {
@@ -57,7 +58,7 @@ function findTable(text) {
   if (first < 0) throw new Refusal("csv_no_table");
   const header = rows.slice(0, first).findLast((row) => filled(row) > 1)?.cells ?? [];
   const body = rows.slice(first).filter((row) => row.cells.join() !== header.join());
-  const ragged = body.find((row) => row.cells.length < width || row.cells.slice(width).some(Boolean));
+  const ragged = body.find(({ cells }) => cells.length < width || cells.slice(width).some(Boolean));
   if (ragged) throw new Refusal("csv_ragged", ragged.line, ragged.cells.length, width);
   if (body.length > MOST_POINTS) throw new Refusal("csv_long", body.length, MOST_POINTS);
   const columns = Array.from({ length: width }, (_, place) => {
@@ -81,9 +82,10 @@ function findLabels(columns) {
 
 /** A first column that counts the rows is none, if there are enough without it. */
 function findCoordinates(columns, count) {
-  const numeric = columns.filter(({ present }) => 2 * present.filter(isNumber).length > present.length);
-  const isId = ({ heading, cells }) =>
-    ID_NAME.test(heading ?? "?") || cells.every((cell, i) => cell - cells[0] === i && cells[0] <= 1);
+  const isNumeric = ({ present }) => 2 * present.filter(isNumber).length > present.length;
+  const numeric = columns.filter(isNumeric);
+  const counts = (cells) => [0, 1].some((first) => cells.every((cell, i) => cell - first === i));
+  const isId = ({ heading, cells }) => ID_NAME.test(heading ?? "?") || counts(cells);
   const usable = numeric.length > count && isId(numeric[0]) ? numeric.slice(1) : numeric;
   if (usable.length < count) throw new Refusal("csv_numbers", count);
   return usable.slice(0, count);
@@ -111,7 +113,8 @@ function rescale(points, axes) {
     return { axis, centre, spread: Math.sqrt(mean(points.map((p) => (p[axis] - centre) ** 2))) };
   });
   const reach = axes.length === 1 ? 3 : 20;
-  const fits = ({ axis, spread }) => spread > 0.25 && points.every((p) => Math.abs(p[axis]) <= reach);
+  const fits = ({ axis, spread }) =>
+    spread > 0.25 && points.every((p) => Math.abs(p[axis]) <= reach);
   if (moments.every(fits)) return false;
   for (const { axis, centre, spread } of moments) {
     for (const point of points) point[axis] = (point[axis] - centre) / (spread || 1);

@@ -30,7 +30,8 @@ export const mark = (label) => element(label > 0 ? "i.mark.positive" : "i.mark.n
 
 export const note = (text) => element("p.note", {}, text);
 
-export const button = (id, text, onclick) => element("button", { id, type: "button", onclick }, text);
+export const button = (id, text, onclick) =>
+  element("button", { id, type: "button", onclick }, text);
 
 /** Large figures side by side, from [name, value] pairs. */
 export function figures(...pairs) {

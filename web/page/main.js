@@ -13,7 +13,8 @@ import { Refusal, language, say, setLanguage } from "./words.js";
 
 const VIEWS = { perceptron, compare, kernels, lift, stream };
 
-const nameOfView = () => Object.keys(VIEWS).find((name) => location.hash === `#${name}`) ?? "perceptron";
+const nameOfView = () =>
+  Object.keys(VIEWS).find((name) => location.hash === `#${name}`) ?? "perceptron";
 
 /** Gives what there is to say about the last file, in the language of the moment. */
 let notice = () => "";
@@ -39,10 +40,14 @@ function showWords() {
   const current = nameOfView();
   document.documentElement.lang = language;
   document.title = `margent · ${say("title")}`;
-  for (const node of document.querySelectorAll("[data-text]")) node.textContent = say(node.dataset.text);
-  for (const node of document.querySelectorAll("[data-label]")) node.ariaLabel = say(node.dataset.label);
-  const tab = (name) =>
-    element("a", { href: `#${name}`, ariaCurrent: name === current ? "page" : null }, say(`tab_${name}`));
+  for (const [key, property] of [["text", "textContent"], ["label", "ariaLabel"]]) {
+    const nodes = document.querySelectorAll(`[data-${key}]`);
+    for (const node of nodes) node[property] = say(node.dataset[key]);
+  }
+  const tab = (name) => {
+    const ariaCurrent = name === current ? "page" : null;
+    return element("a", { href: `#${name}`, ariaCurrent }, say(`tab_${name}`));
+  };
   const hadFocus = byId("tabs").contains(document.activeElement);
   byId("tabs").replaceChildren(...Object.keys(VIEWS).map(tab));
   if (hadFocus) document.querySelector("[aria-current]").focus();

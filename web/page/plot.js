@@ -7,6 +7,7 @@ export const colourOf = (label) => (label > 0 ? BLUE : ORANGE);
 
 const FONT = "12px system-ui, sans-serif";
 const SHADES = [[213, 94, 0], [0, 114, 178]];
+const TINTS = { [-1]: "#fcf2eb", 0: "#fff", 1: "#ebf4f9" };
 
 export class Plot {
   #pen;
@@ -106,7 +107,7 @@ export class Plot {
     }
   }
 
-  /** The line w·x + b = 0, as two far ends on the screen and a long normal, or null if w is 0. */
+  /** The line w·x + b = 0, as two far ends on the screen and a long normal, or null if unseen. */
   #place([w0, w1], b) {
     const length = Math.hypot(w0, w1), reach = this.width + this.height;
     if (!(length > 1e-12)) return null;
@@ -125,14 +126,19 @@ export class Plot {
   /** Tints the two sides of w·x + b = 0. */
   sides(w, b) {
     const pen = this.#pen, line = this.#place(w, b);
-    if (!line) return;
+    if (!line) {
+      const value = w[0] * this.left + w[1] * this.top + b;
+      pen.fillStyle = TINTS[Math.sign(value)];
+      pen.fillRect(0, 0, this.width, this.height);
+      return;
+    }
     for (const side of [1, -1]) {
       const beyond = (end) => end.map((value, axis) => value + side * line.normal[axis]);
       pen.beginPath();
       for (const corner of [line.from, line.to, beyond(line.to), beyond(line.from)]) {
         pen.lineTo(...corner);
       }
-      pen.fillStyle = side > 0 ? "#ebf4f9" : "#fcf2eb";
+      pen.fillStyle = TINTS[side];
       pen.fill();
     }
   }
@@ -168,7 +174,7 @@ export class Plot {
   }
 
   pointSize(count) {
-    return (count > 150 ? 4 : count > 30 ? 5.5 : 7) * (this.width < 500 ? 0.85 : 1);
+    return (count > 150 ? 4 : count > 30 ? 5.5 : 7) * (this.width < 500 ? 0.75 : 1);
   }
 
   ring(place, radius, colour = INK) {
@@ -216,7 +222,8 @@ export class Plot {
     const key = shape + size + colour, density = this.density;
     if (!this.#sprites.has(key)) this.#sprites.set(key, sprite(shape, size, colour, density));
     const picture = this.#sprites.get(key), side = picture.width / density;
-    const [x, y] = this.toScreen(place).map((at) => Math.round((at - side / 2) * density) / density);
+    const corner = (centre) => Math.round((centre - side / 2) * density) / density;
+    const [x, y] = this.toScreen(place).map(corner);
     this.#pen.drawImage(picture, x, y, side, side);
   }
 }

@@ -18,7 +18,8 @@ export function drawVotes(plot, place, { votes }) {
   const largest = Math.abs(votes[0]?.size) || 1;
   for (const { voter, size } of votes.slice(0, DRAWN).reverse()) {
     const share = Math.abs(size) / largest;
-    if (share > 0.02) plot.segment(place, voter, { colour: `${colourOf(size)}90`, width: 5 * share });
+    const style = { colour: `${colourOf(size)}90`, width: 5 * share };
+    if (share > 0.02) plot.segment(place, voter, style);
   }
 }
 

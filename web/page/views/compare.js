@@ -53,7 +53,8 @@ export const compare = {
   describe({ question, ballot }) {
     const row = ({ w, b, mistakes, nearest }, model) =>
       [name(MODELS[model]), vector(w), number(b), mistakes, mistakes ? "–" : number(nearest, 2)];
-    const factors = settings.voter === "least_squares" ? [say("weight"), "y"] : ["y α", "xᵢ · x"];
+    const isSquares = settings.voter === "least_squares";
+    const factors = isSquares ? [say("weight"), "y"] : ["y α", "xᵢ · x"];
     return [
       shortfall(fits[core.SVM]),
       table("models", ["", "w", "b", say("mistakes"), say("margin")], fits.map(row)),

@@ -24,7 +24,8 @@ function describeGram(points) {
   const rows = rowsInView(points.length), alphas = points.map(() => 0);
   for (const row of fit.rows.subarray(0, step)) ++alphas[row];
   const product = (i, j) => number(points[i].x * points[j].x + points[i].y * points[j].y);
-  const cells = (i) => [[mark(points[i].label), i + 1], alphas[i], ...rows.map((j) => product(i, j))];
+  const cells = (i) =>
+    [[mark(points[i].label), i + 1], alphas[i], ...rows.map((j) => product(i, j))];
   const gram = table("gram", ["i", "α", ...rows.map((j) => j + 1)], rows.map(cells));
   gram.querySelector("tbody").rows[rows.indexOf(fit.rows[step - 1])]?.classList.add("current");
   const caption = say(rows.length < points.length ? "gram_part" : "gram_whole", points.length);
@@ -34,11 +35,12 @@ function describeGram(points) {
 function describeStep(points) {
   if (step === fit.rows.length) {
     const outcome = fit.converged ? "converged" : fit.isSeparable ? "needs_more" : "never_ends";
-    return element(`p.verdict.${fit.converged ? "good" : "bad"}`, {}, say(outcome, step, fit.passes));
+    const text = say(outcome, step, fit.passes);
+    return element(`p.verdict.${fit.converged ? "good" : "bad"}`, {}, text);
   }
+  if (step === 0) return element("p.verdict", {}, say("at_start"));
   const row = fit.rows[step - 1];
-  const text = step ? say("updated", row + 1, points[row].label > 0 ? "+" : "−") : say("at_start");
-  return element("p.verdict", {}, text);
+  return element("p.verdict", {}, say("updated", row + 1, points[row].label > 0 ? "+" : "−"));
 }
 
 export const perceptron = {

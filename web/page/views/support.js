@@ -7,7 +7,7 @@ import { say } from "../words.js";
 export const CS = [...decades(-2, 3), Infinity];
 export const GAMMAS = decades(-2, 1);
 
-/** Kernel values for one picture, while the hand moves and once it rests. They trade time for detail. */
+/** The most work for one picture, while the hand moves and once it rests: time against detail. */
 const ROUGH = { values: 300_000, nodes: 4000 }, FINE = { values: 5_000_000, nodes: 24_000 };
 
 export function nodesFor(voters, isFine) {
@@ -21,10 +21,11 @@ export const supportOf = ({ alphas }) => [...alphas.keys()].filter((i) => alphas
 export function drawSupport(plot, places, fit) {
   const support = supportOf(fit), largest = Math.max(...fit.alphas);
   const size = plot.pointSize(places.length), isCrowded = support.length > 60;
+  const hasRoom = support.length <= plot.width / 70 && places.length <= 25;
   for (const i of support) {
     const radius = size * (1.45 + (isCrowded ? 0.3 : 0.8) * Math.sqrt(fit.alphas[i] / largest));
     plot.ring(places[i], radius, isCrowded ? "#1b243080" : undefined);
-    if (support.length <= plot.width / 70) {
+    if (hasRoom) {
       plot.label(places[i], `α = ${number(fit.alphas[i], 2)}`, 0.8 * radius + 2);
     }
   }
@@ -35,7 +36,8 @@ const chart = element("canvas.bars", { width: 720, height: 110, role: "img" });
 /** A bar for each point's α, largest first. */
 export function describeAlphas(points, { alphas }, c) {
   const pen = chart.getContext("2d"), top = Math.max(...alphas);
-  const order = [...alphas.keys()].sort((i, j) => alphas[j] - alphas[i] || points[j].label - points[i].label);
+  const byHeight = (i, j) => alphas[j] - alphas[i] || points[j].label - points[i].label;
+  const order = [...alphas.keys()].sort(byHeight);
   const pitch = Math.min(chart.width / order.length, 60), gap = pitch > 5 ? pitch / 5 : 0;
   pen.clearRect(0, 0, chart.width, chart.height);
   order.forEach((i, rank) => {
@@ -51,4 +53,5 @@ export function roleCounts({ roles }) {
   return ROLES.map((role, code) => [say(role), roles.filter((own) => own === code).length]);
 }
 
-export const shortfall = (fit) => !fit.converged && element("p.verdict.bad", {}, say("stopped_short"));
+export const shortfall = (fit) =>
+  !fit.converged && element("p.verdict.bad", {}, say("stopped_short"));
