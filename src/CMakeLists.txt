@@ -38,6 +38,13 @@ add_library(
   decompose/sheet.cpp
   decompose/spectrum.cpp
   decompose/symmetric_eigen.cpp
+  distributed/coordinator.cpp
+  distributed/lead.cpp
+  distributed/search.cpp
+  distributed/shard.cpp
+  distributed/share.cpp
+  distributed/sums.cpp
+  distributed/survey.cpp
   explain/evidence.cpp
   explain/explain.cpp
   explain/feature_votes.cpp
@@ -155,6 +162,7 @@ add_library(
   report/structure.cpp
   report/support_path.cpp
   report/view.cpp
+  svm/assembly.cpp
   svm/calibration.cpp
   svm/check_parts.cpp
   svm/fit.cpp

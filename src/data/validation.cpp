@@ -5,6 +5,7 @@
 
 #include "base/index.hpp"
 #include "base/message.hpp"
+#include "data/spread.hpp"
 
 namespace margent {
 
@@ -138,13 +139,21 @@ void check_training_data(const TrainingData& data, std::string_view what, bool s
   check_weights(data.weights, rows);
 }
 
-double checked_variance(const MatrixView& x, std::span<const double> weights, Executor& executor) {
+Spread checked_spread(const MatrixView& x, std::span<const double> weights, Executor& executor) {
   const Moments about_zero = checked_moments(x, weights, 0, executor);
+  if (about_zero.count == 0) return {};
   const double mean = about_zero.mean();
-  if (about_zero.variance() >= 1e-2 * mean * mean) return about_zero.variance();
+  if (about_zero.variance() >= 1e-2 * mean * mean) {
+    return {about_zero.count, mean, about_zero.variance()};
+  }
   // Far from zero the subtraction has cancelled the digits, so measure again around the mean.
-  const double variance = checked_moments(x, weights, mean, executor).variance();
-  return variance > 1e-30 * mean * mean ? variance : 0;
+  const Moments centred = checked_moments(x, weights, mean, executor);
+  return {centred.count, mean + centred.mean(),
+          centred.variance() > 1e-30 * mean * mean ? centred.variance() : 0};
+}
+
+double checked_variance(const MatrixView& x, std::span<const double> weights, Executor& executor) {
+  return checked_spread(x, weights, executor).variance;
 }
 
 }  // namespace margent

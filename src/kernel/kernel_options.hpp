@@ -1,4 +1,4 @@
-// The range of a kernel's parameters.
+// The range of a kernel's parameters, and the default of gamma.
 #pragma once
 
 #include "base/message.hpp"
@@ -13,6 +13,12 @@ inline void check_kernel(const Kernel& kernel) {
   require(kernel.degree >= 0 && kernel.degree <= max_degree, "degree", "from 0 to 1000",
           kernel.degree);
   require(std::isfinite(kernel.coef0), "coef0", "finite", kernel.coef0);
+}
+
+/// The gamma of a kernel that is given none, from the variance of all the samples' values.
+inline double gamma_for_variance(double variance, std::size_t features) {
+  const double gamma = 1 / (static_cast<double>(features) * variance);
+  return std::isnormal(gamma) ? gamma : 1;
 }
 
 }  // namespace margent

@@ -1,5 +1,6 @@
 // Kernel values computed from packed features, chunk by chunk on all threads.
 #include "data/validation.hpp"
+#include "kernel/kernel_options.hpp"
 #include "kernel/packer.hpp"
 #include "kernel/source.hpp"
 
@@ -154,9 +155,7 @@ std::unique_ptr<KernelSource> make_packed_source(const MatrixView& x, const Pack
 }
 
 double usual_gamma(const MatrixView& x, std::span<const double> weights, Executor& executor) {
-  const double gamma =
-      1 / (static_cast<double>(x.columns()) * checked_variance(x, weights, executor));
-  return std::isnormal(gamma) ? gamma : 1;
+  return gamma_for_variance(checked_variance(x, weights, executor), x.columns());
 }
 
 std::unique_ptr<KernelSource> prepare_kernel(const TrainingData& data, Indices rows,

@@ -4,6 +4,7 @@
 #include "data/validation.hpp"
 #include "kernel/packer.hpp"
 #include "margent/svm.hpp"
+#include "svm/assembly.hpp"
 #include "svm/calibration.hpp"
 #include "svm/linear_route.hpp"
 #include "svm/linear_weights.hpp"
@@ -51,7 +52,7 @@ class Trainer {
     solve_machines();
     collect_support_vectors();
     if (options().kernel.type == KernelType::linear) undo_centring();
-    summarise();
+    parts_.summary = summary_of(parts_.machines, executor_.seconds());
     return SvmModel(std::move(parts_));
   }
 
@@ -182,22 +183,8 @@ class Trainer {
   }
 
   void collect_support_vectors() {
-    std::vector<Index> number(
-        data_.x.rows());  // First a flag, and then the support vector's number.
-    for (const Machine& machine : parts_.machines) {
-      for (const Index row : machine.vectors) number[row] = 1;
-    }
-    for (const std::vector<Index>& rows :
-         classifies() ? std::span(classes_.rows) : std::span(&rows_, 1)) {
-      const std::size_t before = parts_.support_rows.size();
-      std::copy_if(rows.begin(), rows.end(), std::back_inserter(parts_.support_rows),
-                   [&](Index row) { return number[row] != 0; });
-      if (classifies()) {
-        parts_.support_per_class.push_back(static_cast<Index>(parts_.support_rows.size() - before));
-      }
-    }
-    for (Index i = 0; i < parts_.support_rows.size(); ++i) number[parts_.support_rows[i]] = i;
-    for (Machine& machine : parts_.machines) machine.vectors = gather(number, machine.vectors);
+    number_support_vectors(parts_, classifies() ? std::span(classes_.rows) : std::span(&rows_, 1),
+                           data_.x.rows());
     if (packer_) parts_.support_vectors = Matrix::copy_rows(data_.x, parts_.support_rows);
   }
 
@@ -215,17 +202,6 @@ class Trainer {
         }
       }
     });
-  }
-
-  void summarise() {
-    FitSummary& total = parts_.summary;
-    for (const Machine& machine : parts_.machines) {
-      total.reason = std::max(total.reason, machine.summary.reason);
-      total.iterations += machine.summary.iterations;
-      total.objective += machine.summary.objective;
-      total.gap = std::max(total.gap, machine.summary.gap);
-    }
-    total.seconds = executor_.seconds();
   }
 
   const TrainingData& data_;

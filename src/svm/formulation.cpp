@@ -105,19 +105,6 @@ Solution solution_of(const DualProblem& problem, DualSolution dual, double bias,
   return solution;
 }
 
-/// With C infinite and no solution, β grows until rounding error swamps the margin.
-void check_bounded(const DualSolution& dual, const SvmOptions& options) {
-  if (std::isfinite(options.c) || dual.summary.reason != StopReason::precision_limit ||
-      dual.noise < 1e-6) {
-    return;
-  }
-  throw DataError(
-      is_classifier(options.type)
-          ? "the classes are not separable with this kernel, so a hard margin has no solution; use "
-            "a finite C"
-          : "no function of this kernel comes within epsilon of every target; use a finite C");
-}
-
 Solution solve_nu_svc(const Task& task, const SvmOptions& options, const SolverLimits& limits,
                       DualSolver& solver) {
   DualProblem problem = nu_svc_problem(task, options.nu);
@@ -147,9 +134,7 @@ Solution solve_with_c(const Task& task, const SvmOptions& options, const SolverL
                       DualSolver& solver) {
   std::vector<double> targets = task.targets;
   const double centre = is_regressor(options.type) ? upper_median(targets) : 0;
-  DualProblem problem = is_regressor(options.type) ? regression_problem(task, options, centre)
-                                                   : c_svc_problem(task, options.c);
-  problem.may_be_unbounded = std::isinf(options.c);
+  DualProblem problem = problem_with_c(task, options, centre);
   const DualSolution dual = solver.solve(problem, limits);
   check_bounded(dual, options);
   const double level =
@@ -186,6 +171,26 @@ Task contest_between(Indices negatives, Indices positives) {
   task.rows.append_range(positives);
   task.targets.resize(task.rows.size(), 1);
   return task;
+}
+
+DualProblem problem_with_c(const Task& task, const SvmOptions& options, double centre) {
+  DualProblem problem = is_regressor(options.type) ? regression_problem(task, options, centre)
+                                                   : c_svc_problem(task, options.c);
+  problem.may_be_unbounded = std::isinf(options.c);
+  return problem;
+}
+
+// With C infinite and no solution, β grows until rounding error swamps the margin.
+void check_bounded(const DualSolution& dual, const SvmOptions& options) {
+  if (std::isfinite(options.c) || dual.summary.reason != StopReason::precision_limit ||
+      dual.noise < 1e-6) {
+    return;
+  }
+  throw DataError(
+      is_classifier(options.type)
+          ? "the classes are not separable with this kernel, so a hard margin has no solution; use "
+            "a finite C"
+          : "no function of this kernel comes within epsilon of every target; use a finite C");
 }
 
 Machine machine_of(const Task& task, const Solution& solution) {

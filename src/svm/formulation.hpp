@@ -23,6 +23,12 @@ struct Task {
 /// A classifier's task, without its weights.
 Task contest_between(Indices negatives, Indices positives);
 
+/// The problem of C-SVC or of a regression, from whose targets `centre` is taken.
+DualProblem problem_with_c(const Task& task, const SvmOptions& options, double centre);
+
+/// Throws `DataError` if the solution of such a problem shows that it has none.
+void check_bounded(const DualSolution& dual, const SvmOptions& options);
+
 /// f(x) = Σ coefficients[i] k(rows[i], x) + bias.
 struct Solution {
   std::vector<double> coefficients;

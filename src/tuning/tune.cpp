@@ -2,12 +2,10 @@
 #include "base/message.hpp"
 #include "margent/metrics.hpp"
 #include "tuning/search.hpp"
+#include "tuning/tuner.hpp"
 
 namespace margent {
 namespace {
-
-/// With half as many rows again, the first and widest part of a search is done on only this many.
-constexpr std::size_t scouting_rows = 4000;
 
 void check_values(std::string_view name, const std::vector<double>& values, bool applies,
                   bool may_be_zero = false) {
@@ -28,8 +26,8 @@ void explore(Search& search, const std::vector<Point>& points) {
 
 class Tuner {
  public:
-  Tuner(const Exam& exam, Executor& executor)
-      : exam_(exam), options_(exam.options()), executor_(executor) {}
+  Tuner(const Exam& exam, const SvmExaminers& examiners, Executor& executor)
+      : exam_(exam), options_(exam.options()), examiners_(examiners), executor_(executor) {}
 
   Tuning run() {
     // The linear models are quick, so under a time limit they go first.
@@ -57,10 +55,7 @@ class Tuner {
   std::size_t search_svms() {
     const Space space = svm_space(exam_, executor_);
     const auto search_on = [&](const Exam& exam) {
-      return Search(exam, space,
-                    uses_gamma(options_.svm.kernel.type)
-                        ? kernel_examiner(exam, space.axes[2].values.size(), executor_)
-                        : plain_examiner(exam, nullptr, executor_),
+      return Search(exam, space, examiners_(exam, space.axes[2].values.size(), executor_),
                     executor_);
     };
     Point likeliest = space.middle();
@@ -132,6 +127,7 @@ class Tuner {
 
   const Exam& exam_;
   const TuningOptions& options_;
+  const SvmExaminers& examiners_;
   Executor& executor_;
   Tuning result_;
 };
@@ -171,12 +167,21 @@ void TuningOptions::validate() const {
   if (time_limit) require_positive("the time limit", *time_limit);
 }
 
+std::unique_ptr<Examiner> svm_examiner(const Exam& exam, std::size_t gammas, Executor& executor) {
+  return uses_gamma(exam.options().svm.kernel.type) ? kernel_examiner(exam, gammas, executor)
+                                                    : plain_examiner(exam, nullptr, executor);
+}
+
+Tuning run_tuner(const Exam& exam, const SvmExaminers& examiners, Executor& executor) {
+  return Tuner(exam, examiners, executor).run();
+}
+
 Tuning tune(const TrainingData& data, const TuningOptions& options, const Execution& execution,
             const Preparation& prepare) {
   options.validate();
   Executor executor(execution);
   const Exam exam(data, options, prepare, executor);
-  return Tuner(exam, executor).run();
+  return run_tuner(exam, svm_examiner, executor);
 }
 
 }  // namespace margent
