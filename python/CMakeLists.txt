@@ -5,5 +5,6 @@ find_package(nanobind CONFIG REQUIRED)
 nanobind_add_module(_native NOMINSIZE native/arrays.cpp native/errors.cpp native/linear.cpp
                     native/minimize.cpp native/module.cpp native/online.cpp native/sample.cpp
                     native/structure.cpp native/table.cpp native/text.cpp native/tuning.cpp)
+target_sources(_native PRIVATE native/distributed.cpp)
 target_link_libraries(_native PRIVATE margent::margent)
 install(TARGETS _native LIBRARY DESTINATION margent)

@@ -416,6 +416,36 @@ class Tuning:
     baseline: float
     out_of_time: bool
 
+class Shard:
+    def __init__(
+        self, x: Any, y: _Floats, weights: _Floats | None, rows: NDArray[np.uint32], number: int
+    ) -> None: ...
+    def survey(self, classifies: bool, threads: int, /) -> bytes: ...
+    def follow(
+        self, orders: bytes, threads: int, watcher: Callable[[Progress], None], /
+    ) -> bytes | None: ...
+
+class Coordinator:
+    progress: Progress
+    is_done: bool
+    def __init__(self, options: SvmOptions, surveys: list[bytes], /) -> None: ...
+    def orders(self) -> bytes: ...
+    def briefing(self) -> bytes: ...
+    def advance(self, reports: list[bytes], threads: int, /) -> None: ...
+    def model(self) -> Model: ...
+
+def resume_search(
+    x: Any, answers: Answers, options: TuningOptions, results: list[bytes], workers: int, /
+) -> Tuning | list[bytes]: ...
+def do_assignment(
+    x: Any,
+    answers: Answers,
+    options: TuningOptions,
+    assignment: bytes,
+    threads: int,
+    watcher: Callable[[Progress], None],
+    /,
+) -> bytes: ...
 def tune(
     x: Any,
     y: _Floats,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -93,6 +93,16 @@ def _results(tuning: _native.Tuning, names: list[str]) -> dict[str, Any]:
     }
 
 
+class Outcome(NamedTuple):
+    results: dict[str, Any]
+    best: int
+    best_score: float
+    baseline: float
+    folds: int
+    out_of_time: bool
+    tol: float
+
+
 class _BaseCV(Estimator):
     _machine: ClassVar[type[SVC] | type[SVR]]
     cv: Any
@@ -149,15 +159,11 @@ class _BaseCV(Estimator):
             options.add_fold(*(_row_numbers(rows, len(y)) for rows in split))
         return options
 
-    def fit(
-        self,
-        X: Samples,
-        y: ArrayLike,
-        sample_weight: ArrayLike | None = None,
-        groups: ArrayLike | None = None,
-    ) -> Self:
-        """Searches, and then fits the best setting. Weights count in the fits and in the scores."""
-        machine, refit = self._unfitted(), flag("refit", self.refit)
+    def _exam(
+        self, X: Samples, y: Any, sample_weight: Any, groups: Any
+    ) -> tuple[Samples, Floats, Floats | None, _native.TuningOptions]:
+        """The samples, targets, weights and options, as the library takes them."""
+        machine = self._unfitted()
         samples = as_samples(X, self)
         svm = to_options(machine._svm_type, vars(machine), samples.shape[1])
         targets = machine._targets(y, svm).values
@@ -167,28 +173,46 @@ class _BaseCV(Estimator):
         if self.tol is None and not options.exhaustive and not is_classifier(self):
             svm.tol *= _native.target_unit(targets, weights)
         options.svm = svm
-        threads = threads_for(self.n_jobs)
-        try:
-            tuning = _native.tune(samples, targets, weights, options, threads, machine._watcher())
-        except ValueError as error:
-            add_phrase(error, weights)
-            raise
+        return samples, targets, weights, options
 
+    def _outcome(self, tuning: _native.Tuning, options: _native.TuningOptions) -> Outcome:
         names = ["C"] if self.kernel in _PLAIN_KERNELS else ["C", "gamma"]
         if not is_classifier(self) and (
             vars(self)["epsilons"] is not None or not options.exhaustive
         ):
             names.insert(1, "epsilon")
-        results = _results(tuning, names)
-        best = results["params"][tuning.best]
-        machine.set_params(tol=svm.tol, **best)
+        scores = tuning.best, tuning.trials[tuning.best].mean, tuning.baseline, tuning.folds
+        return Outcome(_results(tuning, names), *scores, tuning.out_of_time, options.svm.tol)
+
+    def _search(self, X: Samples, y: Any, sample_weight: Any, groups: Any) -> Outcome:
+        samples, targets, weights, options = self._exam(X, y, sample_weight, groups)
+        threads, watcher = threads_for(self.n_jobs), self._unfitted()._watcher()
+        try:
+            tuning = _native.tune(samples, targets, weights, options, threads, watcher)
+        except ValueError as error:
+            add_phrase(error, weights)
+            raise
+        return self._outcome(tuning, options)
+
+    def fit(
+        self,
+        X: Samples,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> Self:
+        """Searches, and then fits the best setting. Weights count in the fits and in the scores."""
+        machine, refit = self._unfitted(), flag("refit", self.refit)
+        found = self._search(X, y, sample_weight, groups)
+        best = found.results["params"][found.best]
+        machine.set_params(tol=found.tol, **best)
         self.__dict__.pop("best_estimator_", None)
         if refit:
             self.best_estimator_ = machine.fit(X, y, sample_weight)
-        self.cv_results_, self.best_index_, self.best_params_ = results, tuning.best, best
-        self.best_score_ = tuning.trials[tuning.best].mean
-        self.baseline_score_, self.n_splits_ = tuning.baseline, tuning.folds
-        if tuning.out_of_time:
+        self.cv_results_, self.best_index_, self.best_params_ = found.results, found.best, best
+        self.best_score_ = found.best_score
+        self.baseline_score_, self.n_splits_ = found.baseline, found.folds
+        if found.out_of_time:
             cause = f"the search reached its time_limit of {self.time_limit} s"
             warnings.warn(f"{cause}, so a better setting may exist", ConvergenceWarning, 2)
         return self

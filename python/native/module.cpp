@@ -9,6 +9,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "calls.hpp"
+#include "distributed.hpp"
 #include "errors.hpp"
 #include "linear.hpp"
 #include "margent/margent.hpp"
@@ -194,6 +195,7 @@ NB_MODULE(_native, module) {
   python::bind_options(module);
   python::bind_results(module);
   python::bind_model(module);
+  python::bind_distributed(module);
   python::bind_linear(module);
   python::bind_minimize(module);
   python::bind_online(module);
