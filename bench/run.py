@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import commands
+import dask_cluster
 import linear
 import margent
 import nist
@@ -41,6 +42,7 @@ ALL_SUITES = [
     *tuning.SUITES,
     "table-scores",
     "reading",
+    "dask",
 ]
 
 
@@ -107,6 +109,8 @@ def main() -> None:
             found = list(table_scores.report(arguments.data, arguments.match))
         elif suite == "reading":
             found = list(reading.report(arguments.match))
+        elif suite == "dask":
+            found = list(dask_cluster.report(arguments.data, arguments.match))
         elif suite == "nist":
             found = list(nist.report(arguments.data))
         elif listed := (LINEAR_SUITES | STRUCTURE_SUITES).get(suite):

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "margent/cells.hpp"
+#include "margent/distributed.hpp"
 #include "margent/encoding.hpp"
 #include "margent/error.hpp"
 #include "margent/execution.hpp"

@@ -91,7 +91,7 @@ struct Coordinator::State {
 
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
   SvmParts parts;
-  Plan plan;
+  SharedPlan plan;
   std::vector<double> shard_rows;
   std::vector<MachineLead> leads;
   std::vector<std::size_t> machines;  ///< That each lead stands for.
@@ -102,9 +102,9 @@ struct Coordinator::State {
 Coordinator::Coordinator(const SvmOptions& options, std::span<const std::string> surveys)
     : state_(std::make_unique<State>()) {
   check_distributable(options);
-  std::vector<Survey> decoded;
+  std::vector<ShardSurvey> decoded;
   for (const std::string& survey : surveys) {
-    decoded.push_back(wire::decode<Survey>(survey));
+    decoded.push_back(wire::decode<ShardSurvey>(survey));
     state_->shard_rows.push_back(static_cast<double>(decoded.back().rows));
   }
   state_->parts.options = options;

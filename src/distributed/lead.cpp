@@ -28,7 +28,7 @@ struct MachineLead::Candidates {
   std::vector<double> sums;
 };
 
-MachineLead::MachineLead(const Plan& plan, Index first_class, Index second_class,
+MachineLead::MachineLead(const SharedPlan& plan, Index first_class, Index second_class,
                          std::span<const double> shard_rows)
     : plan_(plan), pool_(plan.empty_pool()) {
   order_.first_class = first_class;
@@ -48,7 +48,7 @@ Order MachineLead::whole_order() const {
 }
 
 void MachineLead::advance(std::span<const Offer> offers, SolverLimits limits, Executor& executor) {
-  Standing standing;
+  RowStanding standing;
   std::vector<double> violators;
   for (const Offer& offer : offers) {
     standing.join(offer.standing);
@@ -78,7 +78,7 @@ void MachineLead::advance(std::span<const Offer> offers, SolverLimits limits, Ex
 }
 
 /// Unless the standing is `verified`, this is only a reason to verify it.
-std::optional<StopReason> MachineLead::reason_to_stop(const Standing& standing, bool verified,
+std::optional<StopReason> MachineLead::reason_to_stop(const RowStanding& standing, bool verified,
                                                       const SolverLimits& limits,
                                                       Executor& executor) const {
   const double gap = standing.extremes.gap();
@@ -117,7 +117,7 @@ MachineLead::Candidates MachineLead::collect(std::span<const Offer> offers) cons
 
 // The variables of the block are the changes, so the rows outside it enter only through the scores,
 // and the rounding error shrinks with the steps.
-std::vector<double> MachineLead::solve(const Candidates& candidates, const Standing& standing,
+std::vector<double> MachineLead::solve(const Candidates& candidates, const RowStanding& standing,
                                        SolverLimits limits, Executor& executor) {
   DualProblem whole = problem_with_c(candidates.task, plan_.options, plan_.centre);
   DualProblem change = whole;

@@ -13,7 +13,7 @@ namespace margent {
 class MachineLead {
  public:
   /// `plan` must outlive it. `shard_rows` has the size of each shard.
-  MachineLead(const Plan& plan, Index first_class, Index second_class,
+  MachineLead(const SharedPlan& plan, Index first_class, Index second_class,
               std::span<const double> shard_rows);
 
   [[nodiscard]] const Order& order() const { return order_; }
@@ -35,16 +35,16 @@ class MachineLead {
  private:
   struct Candidates;
 
-  [[nodiscard]] std::optional<StopReason> reason_to_stop(const Standing& standing, bool verified,
+  [[nodiscard]] std::optional<StopReason> reason_to_stop(const RowStanding& standing, bool verified,
                                                          const SolverLimits& limits,
                                                          Executor& executor) const;
   [[nodiscard]] Candidates collect(std::span<const Offer> offers) const;
-  std::vector<double> solve(const Candidates& candidates, const Standing& standing,
+  std::vector<double> solve(const Candidates& candidates, const RowStanding& standing,
                             SolverLimits limits, Executor& executor);
   void adopt(const Candidates& candidates, std::span<const double> betas);
   void share_out(std::span<const double> claims);
 
-  const Plan& plan_;
+  const SharedPlan& plan_;
   Order order_;
   RowPool pool_;
   std::vector<Index> rows_;

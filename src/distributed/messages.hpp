@@ -12,7 +12,7 @@
 namespace margent {
 
 /// A shard's rows in sum.
-struct Survey {
+struct ShardSurvey {
   std::size_t rows = 0;
   std::size_t features = 0;
   bool sparse = false;
@@ -29,7 +29,7 @@ struct Survey {
 };
 
 /// What holds for the whole fit.
-struct Plan {
+struct SharedPlan {
   SvmOptions options;  ///< Only those that a shard needs are sent.
   double gamma = 1;
   std::size_t features = 0;
@@ -78,14 +78,14 @@ struct Order {
 
 struct Orders {
   std::size_t round = 0;
-  std::vector<Plan> plan;       ///< Present in a briefing, which starts from nothing.
-  std::vector<Order> machines;  ///< Those that are not finished.
+  std::vector<SharedPlan> plan;  ///< Present in a briefing, which starts from nothing.
+  std::vector<Order> machines;   ///< Those that are not finished.
 
   auto fields(this auto& self) { return std::tie(self.round, self.plan, self.machines); }
 };
 
 /// How some rows stand.
-struct Standing {
+struct RowStanding {
   Extremes extremes;
   double objective = 0;
   double noise = 0;  ///< The rounding error of a score in double.
@@ -93,7 +93,7 @@ struct Standing {
   double free_scores = 0;  ///< Their sum.
   double violators = 0;    ///< The rows at a bound that want to leave it.
 
-  void join(const Standing& other) {
+  void join(const RowStanding& other) {
     extremes = {std::max(extremes.highest, other.extremes.highest),
                 std::min(extremes.lowest, other.extremes.lowest)};
     objective += other.objective;
@@ -111,7 +111,7 @@ struct Standing {
 
 /// A shard's answer to an order: its candidates for the next block.
 struct Offer {
-  Standing standing;
+  RowStanding standing;
   std::vector<Index> rows;
   std::vector<double> targets;
   std::vector<double> weights;

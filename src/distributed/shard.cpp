@@ -12,7 +12,7 @@ namespace margent {
 struct Shard::State {
   using ClassPair = std::pair<Index, Index>;
 
-  void start(const Plan& new_plan) {
+  void start(const SharedPlan& new_plan) {
     shares.clear();
     plan = new_plan;
     weights.assign(data.weights.begin(), data.weights.end());
@@ -34,8 +34,9 @@ struct Shard::State {
     }
     task.targets = gather(data.y, task.rows);
     if (!plan.labels.empty()) {
-      for (double& target : task.targets)
+      for (double& target : task.targets) {
         target = target == plan.labels[order.first_class] ? -1 : 1;
+      }
     }
     task.weights = gather(weights, task.rows);
     return task;
@@ -71,7 +72,7 @@ struct Shard::State {
   std::vector<Index> rows;
   std::size_t number;
 
-  Plan plan = {};
+  SharedPlan plan = {};
   std::vector<double> weights = {};  ///< Each row's own, times its class's.
   Classes classes = {};
   std::map<ClassPair, std::unique_ptr<MachineShare>> shares = {};

@@ -38,7 +38,7 @@ class Queue {
 }  // namespace
 
 MachineShare::MachineShare(const MatrixView& x, Task task, std::vector<Index> numbers,
-                           const Plan& plan)
+                           const SharedPlan& plan)
     : x_(x),
       plan_(plan),
       task_(std::move(task)),
@@ -63,7 +63,7 @@ Offer MachineShare::follow(const Order& order, std::size_t quota, std::uint64_t 
     if (order.verify) verify(executor);
   }
 
-  Standing now = standing();
+  RowStanding now = standing();
   const std::vector<Index> chosen = choose(now.level_or(order.level), quota, seed, now.violators);
   Offer offer{
       now, gather(numbers_, chosen), gather(task_.targets, chosen), gather(task_.weights, chosen),
@@ -158,8 +158,8 @@ std::vector<Index> MachineShare::suspects() const {
   return found;
 }
 
-Standing MachineShare::standing() const {
-  Standing standing{.extremes = {}, .noise = sums_.noise()};
+RowStanding MachineShare::standing() const {
+  RowStanding standing{.extremes = {}, .noise = sums_.noise()};
   for (const Index i : active_) {
     for (std::size_t v = i; v < problem_.values.size(); v += problem_.size()) {
       const double score = problem_.linear[v] - sums_[i];

@@ -11,7 +11,7 @@ namespace margent {
 class MachineShare {
  public:
   /// The task's rows are those of `x`, and rise. `numbers` has theirs in the whole data.
-  MachineShare(const MatrixView& x, Task task, std::vector<Index> numbers, const Plan& plan);
+  MachineShare(const MatrixView& x, Task task, std::vector<Index> numbers, const SharedPlan& plan);
 
   Offer follow(const Order& order, std::size_t quota, std::uint64_t seed, Executor& executor);
 
@@ -30,12 +30,12 @@ class MachineShare {
   void bring_back(Executor& executor);
   void verify(Executor& executor);
   [[nodiscard]] std::vector<Index> suspects() const;
-  [[nodiscard]] Standing standing() const;
+  [[nodiscard]] RowStanding standing() const;
   std::vector<Index> choose(double level, std::size_t quota, std::uint64_t seed,
                             double& violators) const;
 
   MatrixView x_;
-  const Plan& plan_;
+  const SharedPlan& plan_;
   Task task_;
   std::vector<Index> numbers_;
   DualProblem problem_;

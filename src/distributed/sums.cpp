@@ -9,7 +9,7 @@ namespace margent {
 class ShardSums::Vote {
  public:
   Vote(const MatrixView& vectors, std::span<const double> betas, std::span<const double> earlier,
-       const Plan& plan, Executor& executor) {
+       const SharedPlan& plan, Executor& executor) {
     const auto change = [&](Index i) { return betas[i] - (i < earlier.size() ? earlier[i] : 0); };
     std::vector<Index> moved = first_indices(betas.size());
     std::erase_if(moved, [&](Index i) { return change(i) == 0; });
@@ -60,7 +60,7 @@ class ShardSums::Vote {
   double sensitivity_ = 0;
 };
 
-ShardSums::ShardSums(const MatrixView& x, std::vector<Index> rows, const Plan& plan)
+ShardSums::ShardSums(const MatrixView& x, std::vector<Index> rows, const SharedPlan& plan)
     : x_(x), rows_(std::move(rows)), plan_(plan), sums_(rows_.size()), errors_(rows_.size()) {}
 
 void ShardSums::add(Index position, double value, double error) {

@@ -12,7 +12,7 @@ namespace margent {
 class ShardSums {
  public:
   /// `plan` must outlive it. The sums start at 0.
-  ShardSums(const MatrixView& x, std::vector<Index> rows, const Plan& plan);
+  ShardSums(const MatrixView& x, std::vector<Index> rows, const SharedPlan& plan);
 
   [[nodiscard]] const std::vector<Index>& rows() const { return rows_; }
   [[nodiscard]] double operator[](Index position) const { return sums_[position]; }
@@ -42,7 +42,7 @@ class ShardSums {
 
   MatrixView x_;
   std::vector<Index> rows_;
-  const Plan& plan_;
+  const SharedPlan& plan_;
   std::vector<double> sums_;
   std::vector<double> errors_;
   double noise_ = 0;

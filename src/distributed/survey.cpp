@@ -12,9 +12,9 @@ namespace margent {
 namespace {
 
 /// Each class stands in for its rows, as one row with all their weight.
-void weigh_classes(std::span<const Survey> surveys, SvmParts& parts) {
+void weigh_classes(std::span<const ShardSurvey> surveys, SvmParts& parts) {
   std::map<double, double> totals;
-  for (const Survey& survey : surveys) {
+  for (const ShardSurvey& survey : surveys) {
     for (std::size_t c = 0; c < survey.labels.size(); ++c) {
       totals[survey.labels[c]] += survey.totals.at(c);
     }
@@ -33,20 +33,21 @@ void weigh_classes(std::span<const Survey> surveys, SvmParts& parts) {
 
 }  // namespace
 
-Survey survey_rows(const TrainingData& data, bool classifies, Executor& executor) {
+ShardSurvey survey_rows(const TrainingData& data, bool classifies, Executor& executor) {
   const std::size_t rows = data.x.rows();
   // The weight may all be in other shards.
   const bool weightless = data.weights.size() == rows &&
                           std::ranges::all_of(data.weights, [](double w) { return w == 0; });
   check_training_data({data.x, data.y, weightless ? std::span<const double>() : data.weights},
                       classifies ? "label" : "target", false);
-  Survey survey{rows,
-                data.x.columns(),
-                data.x.is_sparse(),
-                checked_spread(data.x, data.weights, executor),
-                checked_spread(MatrixView::dense(data.y.data(), rows, 1), data.weights, executor),
-                {},
-                {}};
+  ShardSurvey survey{
+      rows,
+      data.x.columns(),
+      data.x.is_sparse(),
+      checked_spread(data.x, data.weights, executor),
+      checked_spread(MatrixView::dense(data.y.data(), rows, 1), data.weights, executor),
+      {},
+      {}};
   if (!classifies) return survey;
   survey.labels = distinct_labels(data.y);
   survey.totals.resize(survey.labels.size());
@@ -57,12 +58,12 @@ Survey survey_rows(const TrainingData& data, bool classifies, Executor& executor
   return survey;
 }
 
-Plan plan_fit(std::span<const Survey> surveys, SvmParts& parts) {
+SharedPlan plan_fit(std::span<const ShardSurvey> surveys, SvmParts& parts) {
   if (surveys.empty()) throw DataError("there are no samples to train on");
   parts.features = surveys[0].features;
   Spread values;
   Spread targets;
-  for (const Survey& survey : surveys) {
+  for (const ShardSurvey& survey : surveys) {
     if (survey.features != parts.features || survey.sparse != surveys[0].sparse) {
       throw DataError("the shards must have the same features, and be all dense or all sparse");
     }

@@ -5,9 +5,9 @@
 
 namespace margent {
 
-Survey survey_rows(const TrainingData& data, bool classifies, Executor& executor);
+ShardSurvey survey_rows(const TrainingData& data, bool classifies, Executor& executor);
 
 /// Fills in all of `parts` that does not depend on the solution, given its options.
-Plan plan_fit(std::span<const Survey> surveys, SvmParts& parts);
+SharedPlan plan_fit(std::span<const ShardSurvey> surveys, SvmParts& parts);
 
 }  // namespace margent

@@ -38,6 +38,7 @@ margent_add_tests(
   c_model_test.cpp
   c_save_test.cpp
   data_test.cpp
+  distributed_test.cpp
   executor_test.cpp
   io_test.cpp
   kernel_test.cpp

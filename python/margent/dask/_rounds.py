@@ -6,7 +6,7 @@ from concurrent.futures import CancelledError
 from typing import Any, NamedTuple
 
 import numpy as np
-from distributed import Client
+from distributed import Client, as_completed
 
 from .. import _native
 from .._classes import encode_labels
@@ -103,6 +103,8 @@ class Crew:
             for i in shards
         ]
         try:
+            # Waiting inside `gather` would make Dask log an error of its own after Ctrl-C.
+            list(as_completed(futures, loop=self._client.loop))
             return list(self._client.gather(futures))
         finally:
             # A traceback would keep them wanted, and so running, after Ctrl-C.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import dask
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 
-def refuse_local_options(parameters: dict[str, Any]) -> None:
+def refuse_local_options(parameters: Mapping[str, Any]) -> None:
     if callable(parameters["kernel"]) or parameters["kernel"] == "precomputed":
         raise ValueError("on a cluster, kernel must be 'rbf', 'linear', 'poly' or 'sigmoid'")
     if wants_probability(parameters.get("probability", False)):
@@ -102,7 +103,7 @@ class _OnCluster(BaseSVM):
     def to_local(self) -> Any:
         """The same model as `margent.SVC` or `margent.SVR`, whose pickle does not need Dask."""
         local = self._local()
-        vars(local).update({name: v for name, v in vars(self).items() if name != "rounds_"})
+        local.__dict__.update({name: v for name, v in vars(self).items() if name != "rounds_"})
         return local
 
     def score(self, X: Samples, y: Any, sample_weight: Any = None) -> float:
