@@ -42,7 +42,6 @@ class Problem:
         np.save(to / "y.npy", y)
 
 
-#: The cost model takes its constants from the first alone.
 PROBLEMS = [
     Problem("generated", 125_000),
     Problem("generated", 250_000),
@@ -181,8 +180,9 @@ def _processor_time(results: dict[Problem, tuple[Run, Run, Run]]) -> str:
 
 
 def _costs(results: dict[Problem, tuple[Run, Run, Run]]) -> Iterator[str]:
-    first = next(iter(results))
-    model = CostModel(first.rows, results[first][2], 2)
+    # The constants come from the longest fit alone, as the model is meant for longer ones.
+    longest = max(results, key=lambda problem: results[problem][2].seconds)
+    model = CostModel(longest.rows, results[longest][2], 2)
     times, traffic = [], []
     for problem, (_, one, two) in results.items():
         sizes = two.support, two.features
@@ -204,7 +204,7 @@ def _costs(results: dict[Problem, tuple[Run, Run, Run]]) -> Iterator[str]:
                 _megabytes(two.client_bytes),
             ]
         )
-    yield f"From {first}: a = {model.a:.2g} s, b = {model.b:.2g} s, L = {model.latency:.2g} s."
+    yield f"From {longest}: a = {model.a:.2g} s, b = {model.b:.2g} s, L = {model.latency:.2g} s."
     header = ["Seconds", "Rounds", "Shards", "Coordinator", "The rest", "2 workers (model)"]
     yield table([*header, "1 worker (model)"], times)
     yield table(
