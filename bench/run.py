@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import commands
+import dask_cluster
 import explaining
 import linear
 import margent
@@ -45,6 +46,7 @@ ALL_SUITES = [
     "table-scores",
     "reading",
     "playground",
+    "dask",
 ]
 
 
@@ -114,6 +116,8 @@ def main() -> None:
             found = list(reading.report(arguments.match))
         elif suite == "playground":
             found = list(playground.report(arguments.match))
+        elif suite == "dask":
+            found = list(dask_cluster.report(arguments.data, arguments.match))
         elif suite == "nist":
             found = list(nist.report(arguments.data))
         elif listed := (LINEAR_SUITES | STRUCTURE_SUITES).get(suite):

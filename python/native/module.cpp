@@ -9,6 +9,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "calls.hpp"
+#include "distributed.hpp"
 #include "errors.hpp"
 #include "explain.hpp"
 #include "linear.hpp"
@@ -195,6 +196,7 @@ NB_MODULE(_native, module) {
   python::bind_options(module);
   python::bind_results(module);
   python::bind_model(module);
+  python::bind_distributed(module);
   python::bind_linear(module);
   python::bind_explain(module);
   python::bind_minimize(module);
