@@ -42,7 +42,7 @@ target_compile_definitions(margent_cli_files PUBLIC FMT_HEADER_ONLY)
 target_include_directories(margent_cli_files INTERFACE .)
 target_link_libraries(
   margent_cli_files
-  PUBLIC margent::margent margent_fmt margent_json
+  PUBLIC margent::margent margent_fmt margent_json margent_xxhash
   PRIVATE margent_minizip margent_expat margent_zlib margent_lzma margent_bzip2 Iconv::Iconv)
 
 add_executable(

@@ -20,10 +20,11 @@ struct DatePart {
   std::string_view gap;
 };
 
+constexpr std::array<std::string_view, 12> months{"january",   "february", "march",    "april",
+                                                  "may",       "june",     "july",     "august",
+                                                  "september", "october",  "november", "december"};
+
 int month_named(std::string_view word) {
-  constexpr std::array<std::string_view, 12> months{
-      "january", "february", "march",     "april",   "may",      "june",
-      "july",    "august",   "september", "october", "november", "december"};
   if (word.size() < 3) return 0;
   const auto* month = std::ranges::find_if(months, [&](std::string_view name) {
     return std::ranges::equal(word, name.substr(0, word.size()), {},
@@ -86,6 +87,19 @@ CellValue certain_date(std::optional<double> seconds, unsigned clues = 0) {
 }
 
 }  // namespace
+
+bool may_start_with_month(std::string_view cell) {
+  // Every word of a table comes here, so three letters are compared as one number.
+  constexpr auto start_of = [](std::string_view word) {
+    return (word[0] << 16 | word[1] << 8 | word[2]) | 0x202020;
+  };
+  static constexpr auto starts = [&] {
+    std::array<int, months.size()> all{};
+    std::ranges::transform(months, all.begin(), start_of);
+    return all;
+  }();
+  return cell.size() >= 3 && std::ranges::count(starts, start_of(cell)) > 0;
+}
 
 CellValue date_value_of(std::string_view cell) {
   if (const std::optional<double> iso = parse_date(cell)) return certain_date(iso);

@@ -4,23 +4,14 @@
 
 #include "cell_values.hpp"
 #include "margent/libsvm_file.hpp"
+#include "plain_cells.hpp"
 
 namespace margent::cli {
 namespace {
 
 using namespace std::string_view_literals;
 
-/// Whole numbers of this many digits are exact in double.
-constexpr std::size_t exact_digits = 15;
 constexpr std::string_view decimal_digits = "0123456789";
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-std::size_t add_digits(const char*& at, const char* end, std::uint64_t& digits) {
-  const char* first = at;
-  for (; at != end && is_digit(*at); ++at) digits = 10 * digits + (*at - '0');
-  return at - first;
-}
 
 /// With ASCII for full-width digits and signs and for the typographic minus, and with a space for
 /// each other way of parting thousands.
@@ -137,52 +128,17 @@ bool is_whole(std::string_view cell) {
 
 }  // namespace
 
-bool read_plain_number(std::string_view cell, unsigned mark, CellValue& number) {
-  static constexpr auto tens = [] {
-    std::array<double, exact_digits + 1> powers{1};
-    for (std::size_t i = 1; i < powers.size(); ++i) powers[i] = 10 * powers[i - 1];
-    return powers;
-  }();
-  if (cell.empty()) return false;
-  // Signs and lengths vary at random, so they enter by arithmetic and not by branches.
-  const auto minus = static_cast<std::int64_t>(cell[0] == '-');
-  const char* first = cell.data() + minus;
-  const char* end = cell.data() + cell.size();
-  const char* at = first;
-  std::uint64_t digits = 0;
-  const std::size_t whole = add_digits(at, end, digits);
-  if (whole == 0 || whole > exact_digits ||
-      (whole - 1) * static_cast<std::size_t>(*first == '0') > 0) {
-    return false;
-  }
-  const unsigned found = at == end ? 0 : *at == '.' ? clue::point : *at == ',' ? clue::comma : 0;
-  if (found != 0 && mark != 0 && found != mark) return false;
-  const std::size_t decimals = found != 0 ? add_digits(++at, end, digits) : 0;
-  number.clues = found;
-  number.kind = CellKind::number;
-  if (at != end || whole + decimals > exact_digits) {
-    const auto [stop, error] = std::from_chars(first - minus, end, number.value);
-    return stop == end && error == std::errc();
-  }
-  // Both sides are exact, so the quotient is correctly rounded.
-  const auto signed_digits = (static_cast<std::int64_t>(digits) ^ -minus) + minus;
-  number.value = static_cast<double>(signed_digits) / tens[decimals];
-  if (decimals == 3 && whole <= 3 && *first != '0' && mark == 0) {
-    number.clues = 0;
-    number.kind = found == clue::point ? CellKind::doubtful_point : CellKind::doubtful_comma;
-  }
-  return true;
-}
-
 CellValue value_of(std::string_view cell, unsigned mark) {
   constexpr std::size_t longest = 100;
   CellValue value;
   if (read_plain_number(cell, mark, value)) return value;
+  const bool starts_as_word =
+      !cell.empty() && cell[0] >= 'A' && cell[0] <= 'z' && !cell.starts_with("R$");
+  if (starts_as_word) return may_start_with_month(cell) ? date_value_of(cell) : CellValue{};
   const bool has_digit = std::ranges::any_of(cell, is_digit) || cell.contains("\xEF\xBC");
   if (!has_digit || cell.size() > longest || is_whole(cell)) return {};
   value = date_value_of(cell);
-  const bool starts_as_word = cell[0] >= 'A' && cell[0] <= 'z' && !cell.starts_with("R$");
-  return value.kind != CellKind::word || starts_as_word ? value : number_value_of(cell, mark);
+  return value.kind != CellKind::word ? value : number_value_of(cell, mark);
 }
 
 bool looks_numeric(std::string_view cell) {

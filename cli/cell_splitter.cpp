@@ -23,6 +23,16 @@ inline std::size_t past_spaces(std::string_view line, std::size_t at, char delim
   return at;
 }
 
+/// The top bit of each of eight bytes that is `sign`.
+inline std::uint64_t places_of(char sign, const char* bytes) {
+  constexpr std::uint64_t ones = UINT64_MAX / 255;
+  constexpr std::uint64_t lows = 0x7F * ones;
+  std::uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  word ^= static_cast<unsigned char>(sign) * ones;
+  return ~(((word & lows) + lows) | word | lows);
+}
+
 void append_undoubled(std::string& text, std::string_view quoted) {
   for (std::size_t quote = quoted.find('"'); quote != nowhere; quote = quoted.find('"')) {
     text += quoted.substr(0, quote + 1);
@@ -42,12 +52,12 @@ bool CellSplitter::feed(std::string_view line) {
     cells_.clear();
     copies_used_ = cells_held_ = 0;
     if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
-    if (line.size() < max_table_columns && !line.contains('"')) {
-      split_plain(line);
-      return true;
-    }
   }
   for (; at <= line.size(); ++at) {
+    if (cells_.size() + line.size() < max_table_columns && !line.substr(at).starts_with('"')) {
+      at = take_plain(line, at);
+      if (at > line.size()) break;
+    }
     at = past_spaces(line, at, delimiter_);
     const bool is_last = cells_.size() == max_table_columns;
     if (at < line.size() && line[at] == '"' && quotes_ == Quotes::csv && !is_last) {
@@ -63,29 +73,24 @@ bool CellSplitter::feed(std::string_view line) {
 }
 
 // Cells are short, so one look at eight bytes beats a search for each delimiter.
-void CellSplitter::split_plain(std::string_view line) {
-  constexpr std::uint64_t ones = UINT64_MAX / 255;
-  constexpr std::uint64_t lows = 0x7F * ones;
-  std::size_t begin = 0;
+std::size_t CellSplitter::take_plain(std::string_view line, std::size_t begin) {
   const auto cut = [&](std::size_t end) {
     const std::string_view cell = bare({line.data() + begin, end - begin});
     cells_.emplace_back(cell.data(), cell.size());
     begin = end + 1;
   };
-  std::size_t at = 0;
-  for (std::uint64_t word = 0; at + sizeof word <= line.size(); at += sizeof word) {
-    std::memcpy(&word, &line[at], sizeof word);
-    word ^= static_cast<unsigned char>(delimiter_) * ones;
-    // The top bit of each byte that is now zero.
-    for (std::uint64_t found = ~(((word & lows) + lows) | word | lows); found != 0;
-         found &= found - 1) {
+  const std::size_t stop = std::min(line.find('"', begin), line.size());
+  std::size_t at = begin;
+  for (; at + sizeof(std::uint64_t) <= stop; at += sizeof(std::uint64_t)) {
+    for (std::uint64_t found = places_of(delimiter_, &line[at]); found != 0; found &= found - 1) {
       cut(at + std::countr_zero(found) / 8);
     }
   }
-  for (; at < line.size(); ++at) {
+  for (; at < stop; ++at) {
     if (line[at] == delimiter_) cut(at);
   }
-  cut(line.size());
+  if (stop == line.size()) cut(stop);
+  return begin;
 }
 
 std::size_t CellSplitter::take_quoted(std::string_view line, std::size_t begin) {
@@ -111,7 +116,8 @@ std::size_t CellSplitter::take_quoted(std::string_view line, std::size_t begin) 
     cell = copy;
   }
   is_open_ = false;
-  cells_.push_back(bare(cell));
+  cell = bare(cell);
+  cells_.emplace_back(cell.data(), cell.size());
   return end;
 }
 

@@ -38,8 +38,8 @@ class CellSplitter {
   [[nodiscard]] bool has_fault() const { return has_fault_; }
 
  private:
-  /// For a line with no quote.
-  void split_plain(std::string_view line);
+  /// Adds the cells that end before the next quote, and returns where the one after them begins.
+  std::size_t take_plain(std::string_view line, std::size_t begin);
   /// Each adds the cell, and returns where it ends.
   std::size_t take_quoted(std::string_view line, std::size_t begin);
   std::size_t take_with_stray_quotes(std::string_view line, std::size_t begin, std::size_t stray);

@@ -42,14 +42,13 @@ struct CellValue {
   CellKind kind = CellKind::word;
 };
 
-/// Reads the commonest numbers, such as -12.5, 12,5 and 1e-3, quickly. `mark` is `clue::point` or
-/// `clue::comma` if that is known, and otherwise 0.
-bool read_plain_number(std::string_view cell, unsigned mark, CellValue& number);
-
 /// The cell must be trimmed.
 CellValue value_of(std::string_view cell, unsigned mark = 0);
 /// The part of that which reads dates.
 CellValue date_value_of(std::string_view cell);
+
+/// Whether its first three letters are those of a month.
+bool may_start_with_month(std::string_view cell);
 
 /// The value of a doubtful cell in a file that has this one habit.
 double settled(CellKind kind, double value, unsigned habit);

@@ -23,6 +23,16 @@ std::string doubtful_text(CellKind kind, double value) {
   return text;
 }
 
+enum class Worth : std::uint8_t { none, missing, number };
+
+/// What a word counts as among numbers, if anything.
+std::optional<double> worth_of(std::string_view word) {
+  constexpr std::size_t longest_marker = 9;
+  if (word.size() > longest_marker && word[0] > '9') return std::nullopt;
+  if (is_missing_number(word)) return no_value;
+  return word.contains('.') ? std::nullopt : parse_number(word);  // Such as 007 or inf.
+}
+
 /// Throws if the words are many quantities in one unit, which as categories would teach nothing.
 void refuse_units_in_cells(const TextPool& words, const std::string& label) {
   constexpr std::size_t fewest = 8;
@@ -46,8 +56,6 @@ void refuse_units_in_cells(const TextPool& words, const std::string& label) {
 }  // namespace
 
 struct ColumnCells::Census {
-  /// What each of the pool's words counts as among numbers, if anything.
-  std::vector<std::optional<double>> worth;
   std::size_t numbers = 0;
   std::size_t percents = 0;
   std::size_t dates = 0;
@@ -68,23 +76,26 @@ const CellValue& ColumnCells::look_up(std::string_view cell) {
 
 void ColumnCells::take_from(ColumnCells& later) {
   if (later.words_ > 0) {
+    const bool sought_repeats = pool_.seeks_repeats();
     for (std::size_t code = 0; code < later.meanings_.size(); ++code) {
       CellValue& meaning = later.meanings_[code];
       if (meaning.kind == CellKind::word) meaning.value = pool_.code_of(later.pool_[code]);
     }
+    if (sought_repeats && !pool_.seeks_repeats()) pool_.expect(values_.capacity());
     for (std::size_t row = 0; row < later.kinds_.size(); ++row) {
       if (later.kinds_[row] != CellKind::word) continue;
       later.values_[row] = later.meanings_[static_cast<std::size_t>(later.values_[row])].value;
     }
   }
   if (!later.kinds_.empty()) {
-    kinds_.reserve(values_.capacity());
+    if (kinds_.capacity() < values_.capacity()) reserve_to_fill(kinds_, values_.capacity());
     kinds_.resize(values_.size());
     kinds_.append_range(later.kinds_);
   }
   values_.append_range(later.values_);
   words_ += later.words_;
   clues_ |= later.clues_;
+  kinds_seen_ |= later.kinds_seen_;
   later.clear();
 }
 
@@ -93,28 +104,25 @@ void ColumnCells::clear() {
   kinds_.clear();
   pool_.clear();
   meanings_.clear();
-  words_ = clues_ = 0;
+  words_ = clues_ = kinds_seen_ = 0;
 }
 
 ColumnCells::Census ColumnCells::take_census() const {
   Census census;
-  for (std::size_t code = 0; code < pool_.size(); ++code) {
-    const std::string_view word = pool_[code];
-    std::optional<double>& worth = census.worth.emplace_back();
-    constexpr std::size_t longest_marker = 9;
-    if (word.size() > longest_marker && word[0] > '9') continue;
-    if (is_missing_number(word)) {
-      worth = no_value;
-    } else if (!word.contains('.')) {
-      worth = parse_number(word);  // Such as 007 or inf.
-    }
+  std::vector<Worth> worths(pool_.size());
+  for (std::size_t code = 0; code < worths.size(); ++code) {
+    const std::optional<double> value = worth_of(pool_[code]);
+    worths[code] = !value ? Worth::none : std::isnan(*value) ? Worth::missing : Worth::number;
+  }
+  if (words_ == values_.size() && std::ranges::count(worths, Worth::none) == std::ssize(worths)) {
+    return {.words = words_};
   }
   for (std::size_t row = 0; row < values_.size(); ++row) {
     const CellKind kind = row < kinds_.size() ? kinds_[row] : CellKind::number;
     if (kind == CellKind::word) {
-      const std::optional<double>& worth = census.worth[static_cast<std::size_t>(values_[row])];
-      census.words += worth ? 0 : 1;
-      census.numbers += worth && !std::isnan(*worth) ? 1 : 0;
+      const Worth worth = worths[static_cast<std::size_t>(values_[row])];
+      census.words += worth == Worth::none ? 1 : 0;
+      census.numbers += worth == Worth::number ? 1 : 0;
     } else if (!std::isnan(values_[row])) {
       ++(kind < CellKind::date ? census.numbers : census.dates);
       census.percents += kind == CellKind::percent ? 1 : 0;
@@ -132,9 +140,8 @@ unsigned ColumnCells::habit_among(unsigned pair, const Habits& habits) const {
 }
 
 void ColumnCells::settle(CellKind kind, const Habits& habits, const std::string& label, bool must) {
-  const auto first = std::ranges::find(kinds_, kind);
-  if (first == kinds_.end()) return;
-  const std::size_t start = first - kinds_.begin();
+  if ((kinds_seen_ >> std::to_underlying(kind) & 1U) == 0) return;
+  const std::size_t start = std::ranges::find(kinds_, kind) - kinds_.begin();
   const bool is_date = kind == CellKind::doubtful_date;
   const unsigned own = kind == CellKind::doubtful_point ? clue::point : clue::comma;
   unsigned habit = habit_among(is_date ? clue::orders : clue::marks, habits);
@@ -171,11 +178,12 @@ void ColumnCells::check_units(const std::string& label, const Census& census) co
   }
 }
 
-Column ColumnCells::as_text() const {
+Column ColumnCells::take_text() {
   Column column{.type = ColumnType::text};
-  column.texts.reserve(pool_.size());
-  for (std::size_t code = 0; code < pool_.size(); ++code) column.texts.emplace_back(pool_[code]);
+  column.texts = std::move(pool_).release();
+  const std::size_t words = column.texts.size();
   TextPool others;  // Of the bytes of each value, and whether it is a date.
+  reserve_to_fill(column.codes, values_.size());
   column.codes.resize(values_.size());
   for (std::size_t row = 0; row < values_.size(); ++row) {
     const CellKind kind = row < kinds_.size() ? kinds_[row] : CellKind::number;
@@ -186,7 +194,7 @@ Column ColumnCells::as_text() const {
     }
     const auto key =
         std::bit_cast<std::array<char, 16>>(std::array{value, kind == CellKind::date ? 1.0 : 0.0});
-    column.codes[row] = pool_.size() + others.code_of({key.data(), key.size()});
+    column.codes[row] = words + others.code_of({key.data(), key.size()});
     if (column.codes[row] < column.texts.size()) continue;
     column.texts.push_back(std::isnan(value)        ? ""
                            : kind == CellKind::date ? date_text(value)
@@ -217,17 +225,17 @@ Column ColumnCells::finish(const std::string& label, const Habits& habits) {
   if (is_open && census.words == 0 && (has_one_kind || kinds_.empty())) {
     for (std::size_t row = 0; words_ > 0 && row < kinds_.size(); ++row) {
       if (kinds_[row] != CellKind::word) continue;
-      values_[row] = census.worth[static_cast<std::size_t>(values_[row])].value_or(no_value);
+      values_[row] = worth_of(pool_[static_cast<std::size_t>(values_[row])]).value_or(no_value);
     }
     column.type = census.dates > 0 ? ColumnType::date : ColumnType::number;
     column.values = std::move(values_);
   } else {
-    column = as_text();
+    column = take_text();
   }
   values_ = std::vector<double>();
   kinds_ = std::vector<CellKind>();
   pool_ = TextPool();
-  words_ = 0;
+  words_ = kinds_seen_ = 0;
   return column;
 }
 

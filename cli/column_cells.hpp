@@ -5,9 +5,9 @@
 
 #include <limits>
 
-#include "cell_values.hpp"
 #include "margent/line_blocks.hpp"
 #include "margent/table.hpp"
+#include "plain_cells.hpp"
 #include "text_pool.hpp"
 
 namespace margent::cli {
@@ -36,7 +36,8 @@ class ColumnCells {
     CellValue found;
     if (cell.empty()) {
       values_.push_back(std::numeric_limits<double>::quiet_NaN());
-    } else if (reading_ != Reading::verbatim && read_plain_number(cell, mark_, found)) {
+    } else if (reading_ != Reading::verbatim && cell[0] <= '9' &&
+               (read_plain_date(cell, found) || read_plain_number(cell, mark_, found))) {
       push(found);
     } else {
       push(look_up(cell));
@@ -60,12 +61,13 @@ class ColumnCells {
  private:
   struct Census;
 
-  void push(const CellValue& cell) {
+  void push(CellValue cell) {
     if (cell.kind != CellKind::number) {
       if (kinds_.size() < values_.size()) kinds_.resize(values_.size());
-      kinds_.push_back(cell.kind);
+      kinds_.push_back(CellKind{cell.kind});
+      kinds_seen_ |= 1U << std::to_underlying(cell.kind);
     }
-    values_.push_back(cell.value);
+    values_.push_back(double{cell.value});
     clues_ |= cell.clues;
     words_ += cell.kind == CellKind::word ? 1 : 0;
   }
@@ -75,7 +77,7 @@ class ColumnCells {
   [[nodiscard]] unsigned habit_among(unsigned pair, const Habits& habits) const;
   void settle(CellKind kind, const Habits& habits, const std::string& label, bool must);
   void check_units(const std::string& label, const Census& census) const;
-  [[nodiscard]] Column as_text() const;
+  Column take_text();
 
   Reading reading_;
   unsigned mark_;
@@ -86,6 +88,7 @@ class ColumnCells {
   TextPool pool_;
   std::vector<CellValue> meanings_;
   std::size_t words_ = 0;
+  unsigned kinds_seen_ = 0;  ///< A bit for each of those in `kinds_`.
   unsigned clues_ = 0;
   unsigned assumed_ = 0;
 };

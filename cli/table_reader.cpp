@@ -2,8 +2,10 @@
 // before ended inside quotes or with what may be a footer, the block is parsed again in its turn.
 #include "table_reader.hpp"
 
+#include <atomic>
 #include <cmath>
 #include <numeric>
+#include <thread>
 #include <unordered_set>
 
 #include "column_sums.hpp"
@@ -156,7 +158,7 @@ class TableReader::State {
     if (expected <= bytes || bytes == 0) return;
     const std::size_t room = (expected / bytes + 1) * rows * 5 / 4;
     for (ColumnCells& column : rows_.columns) column.reserve(room);
-    rows_.lines.reserve(room);
+    reserve_to_fill(rows_.lines, room);
   }
 
   void close() {
@@ -196,23 +198,50 @@ class TableReader::State {
     }
   }
 
+  /// On several threads, if the columns are long. It throws the error of the first that has one.
+  void for_each_column(std::size_t rows, const std::function<void(std::size_t)>& work) const {
+    constexpr std::size_t fewest_rows = 20'000;
+    std::vector<std::exception_ptr> errors(rows_.columns.size());
+    std::atomic<std::size_t> next = 0;
+    const auto take_columns = [&] {
+      for (std::size_t i = next++; i < errors.size(); i = next++) {
+        try {
+          work(i);
+        } catch (...) {
+          errors[i] = std::current_exception();
+        }
+      }
+    };
+    const std::size_t threads = common_.threads > 0 ? common_.threads : default_threads();
+    std::vector<std::jthread> helpers;
+    while (rows >= fewest_rows && helpers.size() + 1 < std::min(threads, errors.size())) {
+      helpers.emplace_back(take_columns);
+    }
+    take_columns();
+    helpers.clear();
+    for (const std::exception_ptr& error : errors) {
+      if (error) std::rethrow_exception(error);
+    }
+  }
+
   void finish(TableFile& file) {
     file = {};
     file.name = name_;
     file.lines = std::exchange(rows_.lines, {});
     file.table = header;
+    file.kept.resize(kept.size());
     const std::size_t typed = rows_.columns.size() - kept.size();
     for (const ColumnCells& column : rows_.columns) habits_.shown |= column.clues();
-    unsigned assumed = 0;
-    for (std::size_t i = 0; i < rows_.columns.size(); ++i) {
+    for_each_column(file.lines.size(), [&](std::size_t i) {
       const std::size_t place = rows_.places[i];
       const std::string& name = header.columns[place].name;
       Column column = file.with_locations(
           [&] { return rows_.columns[i].finish(column_label(name, place), habits_); });
       column.name = name;
-      (i < typed ? file.table.columns[place] : file.kept.emplace_back()) = std::move(column);
-      assumed |= rows_.columns[i].assumed();
-    }
+      (i < typed ? file.table.columns[place] : file.kept[i - typed]) = std::move(column);
+    });
+    unsigned assumed = 0;
+    for (const ColumnCells& column : rows_.columns) assumed |= column.assumed();
     file.notes = notes_on(habits_, assumed, layout_.delimiter);
   }
 

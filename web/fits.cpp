@@ -36,13 +36,18 @@ void fit_line(Slot slot, const LinearMethod& method) {
 void fit_machine(std::vector<Step> steps, const Kernel& kernel, double c) {
   // A fit holds up the page, so one that would take long is shown as far as it got.
   constexpr double most_seconds = 0.25;
+  // With more points, the last digits could take a third of a frame.
+  constexpr std::size_t most_polished = 250;
   Model model{.steps = std::move(steps)};
   const std::optional<Matrix> lifted = model.prepare(points.view(), one_thread);
   const SvmModel start = std::exchange(earlier, {});
   const bool is_near = start && start.parts().options.kernel.type == kernel.type;
   model.svm = fit_svm({lifted ? lifted->view() : points.view(), labels},
-                      {.kernel = kernel, .c = c, .time_limit = most_seconds}, one_thread,
-                      is_near ? &start : nullptr);
+                      {.kernel = kernel,
+                       .c = c,
+                       .time_limit = most_seconds,
+                       .polish = points.rows() <= most_polished},
+                      one_thread, is_near ? &start : nullptr);
   const SvmParts& parts = model.svm.parts();
   if (lifted) reply("lifted", lifted->values());
   if (kernel.type == KernelType::linear) {

@@ -7,7 +7,6 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "margent/execution.hpp"
 #include "margent/lines.hpp"
@@ -73,8 +72,14 @@ class TextLines {
   std::size_t number_ = 0;
 };
 
-/// Reserves memory that a reader is about to fill, in pages that are quicker to touch if it is
-/// much.
-void reserve_to_fill(std::vector<double>& values, std::size_t count);
+/// Asks for pages that are quicker to touch, if the memory is large.
+void prepare_to_fill(void* start, std::size_t bytes);
+
+/// Reserves memory that a reader is about to fill.
+template <class Container>
+void reserve_to_fill(Container& values, std::size_t count) {
+  values.reserve(count);
+  prepare_to_fill(values.data(), count * sizeof *values.data());
+}
 
 }  // namespace margent

@@ -70,6 +70,9 @@ struct SvmOptions {
   std::optional<std::uint64_t> max_iterations = {};
   /// Stop solving after this many seconds, and return the model reached so far.
   std::optional<double> time_limit = {};
+  /// On up to 1,000 rows, go on past `tol` to the last digit, which takes a few milliseconds. It is
+  /// not saved with a model.
+  bool polish = true;
 
   /// Throws `OptionError` if a value is out of range.
   void validate() const;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "margent/error.hpp"
+#include "margent/packed_texts.hpp"
 
 namespace margent {
 
@@ -35,7 +36,7 @@ struct Column {
   /// Row i of a text column is `texts[codes[i]]`. Texts may repeat, or be unused. A missing cell is
   /// the empty text. Leave "NA" as it is: it may be Namibia.
   std::vector<std::uint32_t> codes = {};
-  std::vector<std::string> texts = {};
+  PackedTexts texts = {};
 
   static Column numbers(std::string name, std::vector<double> values);
   static Column dates(std::string name, std::vector<double> seconds);

@@ -15,10 +15,7 @@ void check_line_length(std::size_t bytes) {
   }
 }
 
-void reserve_to_fill(std::vector<double>& values, std::size_t count) {
-  values.reserve(count);
-  prefer_huge_pages(values.data(), count * sizeof(double));
-}
+void prepare_to_fill(void* start, std::size_t bytes) { prefer_huge_pages(start, bytes); }
 
 std::string_view LineBlocks::next(std::string& storage, std::exception_ptr& error) {
   // A block and what is parsed from it stay in a core's own cache.

@@ -129,7 +129,7 @@ class Trainer {
         executor_.threads_for(static_cast<double>((jobs.size() - 1) * jobs[0].size) * 2000);
 
     const SolverLimits limits{options().tol,
-                              rows_.size() <= most_polished_rows,
+                              options().polish && rows_.size() <= most_polished_rows,
                               options().shrinking,
                               static_cast<std::size_t>(share),
                               options().max_iterations.value_or(UINT64_MAX),

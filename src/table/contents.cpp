@@ -59,6 +59,11 @@ bool has_stray_words(const Reading& reading, bool strict) {
 bool numbers_the_rows(const PlacedColumn& source) {
   const std::size_t rows = source.column.rows();
   const CellValues values(source, ColumnType::number, true);
+  // Most columns repeat a value soon, which spares a pass over all the rows.
+  std::set<double> firsts;
+  for (std::size_t row = 0; row < std::min<std::size_t>(rows, 1000); ++row) {
+    if (!std::isnan(values[row]) && !firsts.insert(values[row]).second) return false;
+  }
   ValueSummary all;
   for (std::size_t row = 0; row < rows; ++row) all.add(values[row]);
   const std::size_t count = rows - all.missing;

@@ -14,9 +14,12 @@ namespace margent {
 namespace {
 
 /// Takes one of `before`, if there are any, and then up to `most` digits. -1 if it finds neither.
-int take_field(std::string_view& text, std::string_view before, std::size_t most = 2) {
+[[gnu::always_inline]] inline int take_field(std::string_view& text, std::string_view before,
+                                             std::size_t most = 2) {
   const std::size_t first = before.empty() ? 0 : 1;
-  if (text.empty() || (first > 0 && !before.contains(text[0]))) return -1;
+  // `before` has at most two signs.
+  if (text.empty() || (first > 0 && text[0] != before.front() && text[0] != before.back()))
+    return -1;
   int value = 0;
   std::size_t at = first;
   for (; at < std::min(text.size(), first + most) && text[at] >= '0' && text[at] <= '9'; ++at) {
@@ -62,11 +65,14 @@ std::optional<double> parse_date(std::string_view cell) {
   const int days = take_field(cell, separator);
   if (months < 0 || days < 0) return {};
   const year_month_day date = year(years) / months / days;
+  if (!date.ok()) return {};
+  const double midnight =
+      static_cast<double>(sys_days(date).time_since_epoch().count()) * seconds_per_day;
+  if (cell.empty()) return midnight;
   const std::optional<double> time = take_time(cell);
   const std::optional<double> offset = zone_offset(cell);
-  if (!date.ok() || !time || !offset) return {};
-  return static_cast<double>(sys_days(date).time_since_epoch().count()) * seconds_per_day -
-         *offset + *time;
+  if (!time || !offset) return {};
+  return midnight - *offset + *time;
 }
 
 std::string date_text(double seconds) {

@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "base/message.hpp"
+#include "margent/line_blocks.hpp"
 #include "table/headings.hpp"
 #include "table/values.hpp"
 #include "table/words.hpp"
@@ -37,6 +38,11 @@ std::string column_label(std::string_view name, std::size_t place) {
   return "column " + (name.empty() ? std::to_string(place + 1) : in_quotes(name));
 }
 
+void PackedTexts::reserve(std::size_t texts, std::size_t bytes) {
+  reserve_to_fill(ends_, texts);
+  reserve_to_fill(bytes_, bytes);
+}
+
 Column Column::numbers(std::string name, std::vector<double> values) {
   return {std::move(name), ColumnType::number, std::move(values)};
 }
@@ -57,7 +63,10 @@ Column Column::text(std::string name, const std::vector<std::string>& cells) {
 }
 
 std::string Column::cell(std::size_t row) const {
-  if (type == ColumnType::text) return std::string(trimmed(texts.at(codes.at(row))));
+  if (type == ColumnType::text) {
+    if (codes.at(row) >= texts.size()) throw DataError(row, "the cell has a code with no text");
+    return std::string(trimmed(texts[codes[row]]));
+  }
   const double value = values.at(row);
   if (std::isnan(value)) return {};
   return type == ColumnType::date ? date_text(value) : shortest_text(value);

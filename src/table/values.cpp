@@ -6,6 +6,7 @@
 #include "base/message.hpp"
 #include "margent/cells.hpp"
 #include "margent/libsvm_file.hpp"
+#include "margent/line_blocks.hpp"
 #include "table/words.hpp"
 
 namespace margent {
@@ -24,8 +25,10 @@ void PlacedColumn::check(std::size_t rows) const {
     refuse(ColumnError::Fault::bad_cell,
            message("has ", column.rows(), " rows, and an earlier one has ", rows));
   }
-  if (column.type == ColumnType::text && rows > 0 &&
-      std::ranges::max(column.codes) >= column.texts.size()) {
+  std::uint32_t highest = 0;
+  for (const std::uint32_t code : column.codes)
+    highest = std::max(highest, code);  // It vectorises.
+  if (column.type == ColumnType::text && rows > 0 && highest >= column.texts.size()) {
     refuse(ColumnError::Fault::bad_cell, "has a code with no text");
   }
 }
@@ -43,7 +46,8 @@ CellValues::CellValues(const PlacedColumn& source, ColumnType type, bool skips_w
     : source_(source), type_(type) {
   if (source.column.type != ColumnType::text) return;
   of_texts_.reserve(source.column.texts.size());
-  for (const std::string& text : source.column.texts) {
+  for (std::size_t code = 0; code < source.column.texts.size(); ++code) {
+    const std::string_view text = source.column.texts[code];
     of_texts_.push_back(value_in(trimmed(text), type).value_or(skips_words ? NAN : HUGE_VAL));
   }
 }
@@ -63,7 +67,7 @@ CellTexts::CellTexts(const Column& column) {
     return;
   }
   std::unordered_map<std::uint64_t, std::uint32_t> codes;  // By bits, as NaN equals nothing.
-  written_.codes.reserve(column.rows());
+  reserve_to_fill(written_.codes, column.rows());
   for (std::size_t row = 0; row < column.rows(); ++row) {
     const auto [known, is_new] = codes.try_emplace(std::bit_cast<std::uint64_t>(column.values[row]),
                                                    static_cast<std::uint32_t>(codes.size()));

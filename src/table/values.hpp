@@ -56,7 +56,7 @@ class CellTexts {
   explicit CellTexts(const Column& column);
 
   [[nodiscard]] std::uint32_t code(std::size_t row) const { return column().codes[row]; }
-  [[nodiscard]] const std::vector<std::string>& texts() const { return column().texts; }
+  [[nodiscard]] const PackedTexts& texts() const { return column().texts; }
 
  private:
   [[nodiscard]] const Column& column() const { return stored_ != nullptr ? *stored_ : written_; }

@@ -124,7 +124,7 @@ TEST(Encoding, LearnsNothingFromRowsThatAreHeldOut) {
   const TablePlan plan = plan_table(table, {.target = "price"});
   const Fold fold = make_folds(plan.y)[0];
   Table spoiled = table;
-  spoiled.columns[2].texts.emplace_back("nowhere");
+  spoiled.columns[2].texts.push_back("nowhere");
   for (const std::uint32_t row : fold.test) {
     spoiled.columns[0].values[row] = row % 2 == 0 ? NAN : 1e6;
     spoiled.columns[1].values[row] = 0;

@@ -163,7 +163,8 @@ TEST(TablePlan, NamesWhatItRefuses) {
     return error_from<DataError>([&] { return plan_table(table, options); });
   };
   Column marks = counting("mark", 50, 0, 2);
-  marks.texts[7] = "absent";
+  marks.codes[7] = static_cast<std::uint32_t>(marks.texts.size());
+  marks.texts.push_back("absent");
   EXPECT_EQ(refusal({{marks}}), "row 7: column 'mark' has 'absent' among its numbers");
   EXPECT_EQ(refusal({{marks}}, {.target = "marks"}),
             "the table has no column 'marks'; it has 'mark'");

@@ -8,7 +8,7 @@ export const CS = [...decades(-2, 3), Infinity];
 export const GAMMAS = decades(-2, 1);
 
 /** The most work for one picture, while the hand moves and once it rests: time against detail. */
-const ROUGH = { values: 300_000, nodes: 4000 }, FINE = { values: 5_000_000, nodes: 24_000 };
+const ROUGH = { values: 250_000, nodes: 4000 }, FINE = { values: 5_000_000, nodes: 24_000 };
 
 export function nodesFor(voters, isFine) {
   const { values, nodes } = isFine ? FINE : ROUGH;
