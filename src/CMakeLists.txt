@@ -230,7 +230,11 @@ foreach(source IN LISTS sources)
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
 
-if(NOT CMAKE_UNITY_BUILD)
+# Even in an unoptimised build for a check, the vector loops must be inlined to be of any use.
+set_source_files_properties(compute/ops.cpp PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:None>:-O1>"
+                                                      SKIP_PRECOMPILE_HEADERS ON)
+
+if(NOT CMAKE_UNITY_BUILD OR CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   # Reading these is most of the time that a small source takes to compile.
   target_precompile_headers(
     margent PRIVATE <algorithm> <array> <atomic> <chrono> <cmath> <condition_variable> <filesystem>

@@ -19,6 +19,7 @@ Matrix points;
 std::vector<double> labels;
 /// The last SVM on points with these labels. A drag or a slider moves the optimum only a little.
 SvmModel earlier;
+bool polishes = true;
 
 TrainingData data() { return {points.view(), labels}; }
 
@@ -36,17 +37,12 @@ void fit_line(Slot slot, const LinearMethod& method) {
 void fit_machine(std::vector<Step> steps, const Kernel& kernel, double c) {
   // A fit holds up the page, so one that would take long is shown as far as it got.
   constexpr double most_seconds = 0.25;
-  // With more points, the last digits could take a third of a frame.
-  constexpr std::size_t most_polished = 250;
   Model model{.steps = std::move(steps)};
   const std::optional<Matrix> lifted = model.prepare(points.view(), one_thread);
   const SvmModel start = std::exchange(earlier, {});
   const bool is_near = start && start.parts().options.kernel.type == kernel.type;
   model.svm = fit_svm({lifted ? lifted->view() : points.view(), labels},
-                      {.kernel = kernel,
-                       .c = c,
-                       .time_limit = most_seconds,
-                       .polish = points.rows() <= most_polished},
+                      {.kernel = kernel, .c = c, .time_limit = most_seconds, .polish = polishes},
                       one_thread, is_near ? &start : nullptr);
   const SvmParts& parts = model.svm.parts();
   if (lifted) reply("lifted", lifted->values());
@@ -73,9 +69,11 @@ void fit_machine(std::vector<Step> steps, const Kernel& kernel, double c) {
 
 }  // namespace
 
-/// The input is the points, one after another, and then their labels.
-MARGENT_WEB bool web_set_points(std::size_t columns) {
+/// The input is the points, one after another, and then their labels. Without `polish`, an SVM on
+/// them stops at its tolerance.
+MARGENT_WEB bool web_set_points(std::size_t columns, bool polish) {
   return answer([&] {
+    polishes = polish;
     const std::size_t rows = input().size() / (columns + 1);
     if (columns != points.columns() || !std::ranges::equal(labels, input().last(rows))) {
       earlier = {};

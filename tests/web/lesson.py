@@ -30,6 +30,10 @@ class Lesson:
             }}"""
         )
 
+    def wait_for_rest(self):
+        while not self.read("scene.isFine"):
+            pass
+
     def text(self, selector="#readout"):
         self.page.evaluate(FRAME)
         return self.page.inner_text(selector)

@@ -61,6 +61,7 @@ def test_the_three_lines_and_their_votes_are_the_native_ones(page, site):
 )
 def test_a_kernel_machine_is_the_native_one(page, site, kernel, c, gamma):
     lesson = Lesson(page, site, "kernels", "crowd", kernel=kernel, c=c, gamma=gamma)
+    lesson.wait_for_rest()
     X, y = lesson.data()
     native = margent.SVC(kernel=kernel, C=float(c), gamma=float(gamma), coef0=1).fit(X, y)
     alphas = np.zeros(len(y))

@@ -41,9 +41,9 @@ const machine = (reply) => withNumbers(reply, "b", "converged", "primal", "dual"
 const tally = (reply) => withNumbers(reply, "value", "bias");
 
 /** With one column, a point's y is not used. */
-export function setPoints(points, columns) {
+export function setPoints(points, columns, polish) {
   const places = points.flatMap(({ x, y }) => (columns === 1 ? [x] : [x, y]));
-  call("set_points", [...places, ...points.map((point) => point.label)], columns);
+  call("set_points", [...places, ...points.map((point) => point.label)], columns, polish);
 }
 
 export function fitPerceptron(rows, record) {

@@ -9,6 +9,8 @@ import { Refusal, say } from "./words.js";
 
 /** After this many milliseconds with no change, the picture is drawn again in more detail. */
 const REST = 150;
+/** On more points, the last digits of an SVM wait for that rest. */
+const MOST_POLISHED = 250;
 
 /** The points of the views that have one column, and of those that have two. */
 const sets = {
@@ -16,14 +18,17 @@ const sets = {
   2: { presets: PLANE_PRESETS, preset: "textbook", points: PLANE_PRESETS.textbook() },
 };
 
-let isStale = true, frame = 0, resting = 0, playing = 0, cursor = null, trouble = null;
+let isStale = true, isRough = false;
+let frame = 0, resting = 0, playing = 0, cursor = null, trouble = null;
 
-function fit() {
+const isCrowded = () => scene.points.length > MOST_POLISHED;
+
+function fit(isFine) {
   const { view, points } = scene;
   if (view.columns) {
     if (points.length === 0) throw new Refusal("no_points");
     if (points.every((point) => point.label === points[0].label)) throw new Refusal("one_class");
-    core.setPoints(points, view.columns);
+    core.setPoints(points, view.columns, isFine || !isCrowded());
   }
   return view.fit(scene);
 }
@@ -53,6 +58,12 @@ function draw(isFine) {
   if (cursor) plot.cross(cursor, GREEN);
 }
 
+function rest() {
+  if (!isRough) return draw(true);
+  isStale = true;
+  scene.render(true);
+}
+
 const placeOf = (point) => scene.view.place?.(point) ?? point;
 const onSet = ({ x, y }) => ({ x, y: scene.view.columns === 1 ? 0 : y });
 
@@ -76,24 +87,24 @@ export const scene = {
   },
 
   /** Brings the page up to date at once. */
-  render() {
+  render(isFine = false) {
     cancelAnimationFrame(frame);
     clearTimeout(resting);
     frame = 0;
     if (isStale) {
-      [isStale, trouble] = [false, null];
-      scene.result = attempt(fit);
+      [isStale, isRough, trouble] = [false, !isFine && isCrowded(), null];
+      scene.result = attempt(() => fit(isFine));
     }
     const { view, question } = scene;
     scene.ballot = question && !trouble ? attempt(() => view.ask(scene, question)) : null;
-    draw(false);
+    draw(isFine);
     const parts = trouble ? [element("p.verdict.bad", {}, trouble.text())] : view.describe(scene);
     byId("readout").replaceChildren(...parts.flat(2).filter(Boolean));
-    resting = setTimeout(() => frame || draw(true), REST);
+    if (!isFine) resting = setTimeout(() => frame || rest(), REST);
   },
 
   redraw() {
-    frame ||= requestAnimationFrame(scene.render);
+    frame ||= requestAnimationFrame(() => scene.render());
   },
 
   refit() {
