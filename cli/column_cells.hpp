@@ -64,10 +64,10 @@ class ColumnCells {
   void push(CellValue cell) {
     if (cell.kind != CellKind::number) {
       if (kinds_.size() < values_.size()) kinds_.resize(values_.size());
-      kinds_.push_back(CellKind{cell.kind});
+      kinds_.push_back(cell.kind);
       kinds_seen_ |= 1U << std::to_underlying(cell.kind);
     }
-    values_.push_back(double{cell.value});
+    values_.push_back(cell.value);
     clues_ |= cell.clues;
     words_ += cell.kind == CellKind::word ? 1 : 0;
   }

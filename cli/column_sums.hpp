@@ -40,8 +40,9 @@ class ColumnSums {
     for (std::size_t place = 0; place < sums_.size(); ++place) {
       if (is_blank(part.columns[place])) continue;
       const auto [sum, terms] = sums_[place];
-      if (!(std::abs(sum - part.columns[place].values.back()) <= rounding * std::abs(sum)))
+      if (!(std::abs(sum - part.columns[place].values.back()) <= rounding * std::abs(sum))) {
         return false;
+      }
       matches += terms > 2 && sum != 0 ? 1 : 0;
     }
     return rows_ >= fewest_above && matches > 1;

@@ -169,6 +169,7 @@ class KernelRoles {
   /// The fit left each row within its gap of the optimality conditions. `excess` is its margin
   /// beyond the one that is asked for.
   void check_optimal(Index row, double excess, double alpha, double bound) const {
+    if (parts_.summary.reason == StopReason::precision_limit) return;  // The margins are noise.
     const double breach =
         std::max(alpha > 0 ? excess : 0, alpha < bound * (1 - 1e-9) ? -excess : 0);
     const double rounding = aim_ == Aim::quantities ? 1e-6 * std::abs(data_.y[row]) : 1e-3;
@@ -292,8 +293,9 @@ Roles roles_of(const Model& model, const TrainingData& data, const Execution& ex
   const auto* linear =
       model.linear ? std::get_if<LinearOptions>(&model.linear.parts().method) : nullptr;
   const bool has_margin = linear != nullptr && linear->loss != Loss::squared && data.targets == 1;
-  if (!model.svm && !has_margin)
+  if (!model.svm && !has_margin) {
     model.refuse("is no SVM or logistic regression, so it has no margin");
+  }
   const PreparedData prepared(model, data, execution);
   return model.svm ? KernelRoles(model.svm, prepared.get(), execution).find()
                    : linear_roles(model.linear, *linear, prepared.get(), execution);

@@ -42,8 +42,9 @@ std::string to_bytes(const Model& model) {
         model.visit([&](const auto& learner) { return describe(learner.parts(), writer); });
   }
   if (!model.row_names.empty()) json["row_names"] = model.row_names;
-  for (const auto& [first, row, line] : model.row_runs)
+  for (const auto& [first, row, line] : model.row_runs) {
     json["row_runs"].push_back({first, row, line});
+  }
   return writer.finish(json);
 }
 

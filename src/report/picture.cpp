@@ -48,8 +48,9 @@ std::vector<double> linear_alphas(const Model& model, const TrainingData& data,
                                   const Execution& execution) {
   constexpr std::size_t most_rows = 10'000;
   if (!model.linear || !name_of(model.linear.parts().method).starts_with("linear-sv") ||
-      data.x.rows() > most_rows)
+      data.x.rows() > most_rows) {
     return {};
+  }
   try {
     const Roles roles = roles_of(model, data, execution);
     return {std::from_range, std::views::transform(roles.samples, &SampleRole::alpha)};
@@ -62,8 +63,9 @@ std::vector<double> linear_alphas(const Model& model, const TrainingData& data,
 std::vector<double> alphas_by_row(const Model& model, const TrainingData& data,
                                   const Execution& execution) {
   if (model.notes.contains(imported_note)) return {};
-  if (!model.svm || !has_support_vectors(model, data, execution))
+  if (!model.svm || !has_support_vectors(model, data, execution)) {
     return linear_alphas(model, data, execution);
+  }
   const SvmParts& parts = model.svm.parts();
   std::vector<double> alphas(data.x.rows());
   for (const Machine& machine : parts.machines) {

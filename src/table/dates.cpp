@@ -18,8 +18,9 @@ namespace {
                                              std::size_t most = 2) {
   const std::size_t first = before.empty() ? 0 : 1;
   // `before` has at most two signs.
-  if (text.empty() || (first > 0 && text[0] != before.front() && text[0] != before.back()))
+  if (text.empty() || (first > 0 && text[0] != before.front() && text[0] != before.back())) {
     return -1;
+  }
   int value = 0;
   std::size_t at = first;
   for (; at < std::min(text.size(), first + most) && text[at] >= '0' && text[at] <= '9'; ++at) {

@@ -26,8 +26,9 @@ void PlacedColumn::check(std::size_t rows) const {
            message("has ", column.rows(), " rows, and an earlier one has ", rows));
   }
   std::uint32_t highest = 0;
-  for (const std::uint32_t code : column.codes)
+  for (const std::uint32_t code : column.codes) {
     highest = std::max(highest, code);  // It vectorises.
+  }
   if (column.type == ColumnType::text && rows > 0 && highest >= column.texts.size()) {
     refuse(ColumnError::Fault::bad_cell, "has a code with no text");
   }
