@@ -1,24 +1,15 @@
-"""An installed margent serves other projects, and the examples in the docs run."""
+"""An installed margent serves other projects."""
 
-import os
 import re
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+from processes import ROOT, output_of
+
 EXPECTED = "w = (0.5, 0.5), b = -2"
 DUEL_OUTCOME = "better after 3 of 3 changes"
-
-
-def output_of(*command, **options):
-    result = subprocess.run(command, capture_output=True, text=True, **options)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
 
 
 @pytest.fixture(scope="module")
@@ -72,41 +63,3 @@ def test_shared_library_exports_the_c_interface_and_nothing_else(prefix):
     declared = set(re.findall(r"\b(margent_\w+)\(", header))
     assert "margent_create" in declared
     assert {line.split()[-1] for line in symbols.splitlines()} == declared
-
-
-def test_the_agent_that_forgets_recovers_sooner():
-    table = output_of(sys.executable, "-W", "error", ROOT / "examples/python/q_learning.py")
-    before, after = (
-        [[int(cell) for cell in line.split()[1:]] for line in half.splitlines()[1:]]
-        for half in table.split("The motor is rewired.")
-    )
-    assert sum(before[-1]) < sum(before[0]) / 4
-    nimble, stubborn = (sum(falls) for falls in zip(*after, strict=True))
-    assert nimble < stubborn
-
-
-def examples(language):
-    """Each page's blocks in this language, joined. Blocks marked `sh` are left to the reader."""
-    found = {
-        page.name: "".join(re.findall(f"```{language}\n(.*?)```", page.read_text(), re.DOTALL))
-        for page in PAGES
-    }
-    return [pytest.param(code, id=name) for name, code in found.items() if code]
-
-
-@pytest.mark.parametrize("code", examples("python"))
-def test_python_examples(code, tmp_path):
-    assert output_of(sys.executable, "-W", "error", "-c", code, cwd=tmp_path)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("code", examples("bash"))
-def test_shell_examples(code, program, tmp_path):
-    (ROOT / "build").mkdir(exist_ok=True)
-    for folder in ("build", "examples"):
-        (tmp_path / folder).symlink_to(ROOT / folder)
-    path = f"{Path(program).parent}:{os.environ['PATH']}"
-    script = code.replace("./dev run", f"{shlex.quote(str(ROOT))}/dev run")
-    assert "accuracy" in output_of(
-        "bash", "-euc", script, cwd=tmp_path, env=os.environ | {"PATH": path}
-    )
