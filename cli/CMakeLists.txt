@@ -48,7 +48,9 @@ target_link_libraries(
 add_executable(
   margent_cli
   answers.cpp
+  catalogue.cpp
   checkpoint.cpp
+  completion.cpp
   convert.cpp
   describe_linear.cpp
   describe_plan.cpp
@@ -63,6 +65,8 @@ add_executable(
   inspect.cpp
   libsvm_chunks.cpp
   main.cpp
+  manual_page.cpp
+  model_command_flags.cpp
   model_flags.cpp
   model_input.cpp
   page_file.cpp
@@ -100,4 +104,19 @@ endif()
 if(BUILD_SHARED_LIBS)
   set_target_properties(margent_cli PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
 endif()
+margent_carry_runtime(margent_cli)
 install(TARGETS margent_cli)
+
+# The command writes its own manual page and completion scripts.
+function(margent_describe file destination)
+  set(path "${CMAKE_CURRENT_BINARY_DIR}/${file}")
+  add_custom_command(TARGET margent_cli POST_BUILD COMMAND margent_cli ${ARGN} > "${path}"
+                     BYPRODUCTS "${path}")
+  install(FILES "${path}" DESTINATION "${destination}")
+endfunction()
+if(NOT CMAKE_CROSSCOMPILING)
+  margent_describe(margent.1 "${CMAKE_INSTALL_MANDIR}/man1" manual)
+  margent_describe(margent "${CMAKE_INSTALL_DATADIR}/bash-completion/completions" completion bash)
+  margent_describe(_margent "${CMAKE_INSTALL_DATADIR}/zsh/site-functions" completion zsh)
+  margent_describe(margent.fish "${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d" completion fish)
+endif()

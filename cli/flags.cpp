@@ -63,7 +63,7 @@ void add_table_flags(CLI::App& command, TableArguments& table,
   option("--delimiter", table.delimiter, "NAME",
          "tab, comma, semicolon or bar [the one that fits]");
   option("--encoding", table.encoding, "NAME",
-         "Such as GBK, Big5 or Windows-1252 [UTF-8, or as a byte-order mark says]");
+         "For example: GBK, Big5 or Windows-1252 [UTF-8, or as a byte-order mark says]");
   option("--sheet", table.sheet, "NAME", "A workbook's sheet, by name or by number from 1");
   command
       .add_flag_function(

@@ -54,6 +54,11 @@ void add_pca_flag(CLI::App& command, std::optional<std::string>& size);
 std::vector<std::string> options_given(const CLI::App& command, bool with_input = true);
 
 void add_train(CLI::App& app, TrainArguments& arguments);
+void add_predict(CLI::App& app, PredictArguments& arguments);
+void add_evaluate(CLI::App& app, EvaluateArguments& arguments);
+void add_inspect(CLI::App& app, InspectArguments& arguments);
+void add_separable(CLI::App& app, SeparableArguments& arguments);
+void add_convert(CLI::App& app, ConvertArguments& arguments);
 void add_explain(CLI::App& app, ExplainArguments& arguments);
 void add_roles(CLI::App& app, RolesArguments& arguments);
 void add_reduce(CLI::App& app, ReduceArguments& arguments);

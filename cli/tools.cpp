@@ -29,14 +29,11 @@ std::string help_of(const Tool& tool) {
   std::string text = fmt::format("{}\nUsage: margent {} [OPTIONS] {}\n\nOptions:\n", tool.summary,
                                  tool.name, tool.files);
   for (const ToolFlag& flag : tool.flags) {
-    text += fmt::format("  {:18}", fmt::format("-{}{} {}", flag.letter,
-                                               flag.letter == 'w' ? "LABEL" : "", flag.values));
+    text += fmt::format("  {:18}", fmt::format("{} {}", flag.name(), flag.values));
     for (const char c : flag.help) text.append(1, c).append(c == '\n' ? 20 : 0, ' ');
     text += '\n';
   }
-  return text +
-         "\nInput may be compressed, and - is standard input or output. OMP_NUM_THREADS limits the "
-         "threads.\n";
+  return fmt::format("{}\n{}\n", text, tool_notes);
 }
 
 ToolArguments::ToolArguments(const Tool& tool, std::span<char* const> words) {

@@ -16,7 +16,15 @@ struct ToolFlag {
   char letter;
   std::string_view values;  ///< Their names, with a space between.
   std::string_view help;
+
+  [[nodiscard]] std::string name() const {
+    return letter == 'w' ? "-wLABEL" : std::string{'-', letter};
+  }
 };
+
+inline constexpr std::string_view tool_notes =
+    "Input may be compressed, and - is standard input or output. OMP_NUM_THREADS limits the "
+    "threads.";
 
 inline constexpr ToolFlag quiet_flag{'q', "", "Print no progress and no result lines"};
 

@@ -63,7 +63,7 @@ void add_linear_options(CLI::App& command, LinearArguments& arguments) {
   option(group, "--form", arguments.form, "NAME",
          "For pla: primal or dual [primal, or dual with a kernel]");
   option(group, "--variant", arguments.variant, "NAME",
-         "plain or normalized; for pla also pocket or averaged [plain]");
+         "plain or normalized; for pla also: pocket or averaged [plain]");
   command
       .add_flag_function(
           "--shuffle,!--no-shuffle", [&](std::int64_t count) { arguments.shuffle = count > 0; },
@@ -78,7 +78,7 @@ void add_neighbors_options(CLI::App& command, TrainArguments& arguments) {
   const char* group = "knn and knn-regression";
   option(group, "--neighbors", arguments.neighbors, "N", "How many vote [up to 5]")
       ->transform(whole_number(1, max_rows));
-  option(group, "--votes", arguments.votes, "HOW", "uniform, or distance for 1/distance [uniform]");
+  option(group, "--votes", arguments.votes, "HOW", "uniform or distance, for 1/distance [uniform]");
   option(group, "--metric", arguments.metric, "NAME",
          "euclidean, manhattan, chebyshev, cosine, or Minkowski's power\n[euclidean; for text, "
          "cosine]");
