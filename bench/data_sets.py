@@ -10,6 +10,8 @@ import numpy as np
 from sklearn import datasets
 from sklearn.feature_extraction.text import TfidfTransformer
 
+import generated
+
 FASHION_MNIST = Path("/usr/share/datasets/fashion-mnist")
 
 
@@ -73,7 +75,7 @@ def _generated(rows: int, features: int, classes: int) -> Split:
 
 @dataclass(frozen=True)
 class Data:
-    """A data set, by its file name unless it is "fashion", "iris" or "generated"."""
+    """By its file name unless it is "fashion", "iris", "generated", "clouds" or "words"."""
 
     name: str
     standardised: bool = False
@@ -95,6 +97,10 @@ class Data:
             return _fashion_mnist(self.rows)
         if self.name == "generated":
             return _generated(self.rows, self.features, self.classes)
+        if self.name in ("clouds", "words"):
+            make = getattr(generated, self.name)
+            X, y = make(self.rows + self.rows // 4, self.features, self.classes, regression)
+            return Split(X[: self.rows], y[: self.rows], X[self.rows :], y[self.rows :])
         if self.name == "iris":
             X, y = datasets.load_iris(return_X_y=True)
             return Split(X, y, X, y)

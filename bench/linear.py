@@ -11,7 +11,7 @@ from tables import speed, table
 #: The optional peers, and their modules.
 PACKAGES = {"liblinear-multicore": "liblinear", "skglm": "skglm", "snapml": "snapml"}
 
-_LIBRARIES = [
+LIBRARIES = [
     Library("margent", "margent", make=linear_peers.own),
     Library("scikit-learn", "sklearn", make=linear_peers.sklearn),
     Library("oneDAL", "sklearnex", make=linear_peers.onedal),
@@ -31,11 +31,11 @@ def report(cases: Sequence[Case], folder: Path, seconds: float) -> Iterator[str]
     rows = [
         (case, results)
         for case in cases
-        if (results := measure_each(case, _LIBRARIES, folder, seconds))
+        if (results := measure_each(case, LIBRARIES, folder, seconds))
     ]
     if not rows:
         return
-    names = [library.name for library in _LIBRARIES]
+    names = [library.name for library in LIBRARIES]
     yield speed(rows, names)
     yield table(
         ["Objective; each peer's excess over it", *names, "Score: margent / scikit-learn"],

@@ -3,6 +3,7 @@
 import importlib
 import multiprocessing
 import re
+import signal
 import sys
 import time
 import warnings
@@ -72,8 +73,12 @@ def best_times(
     rows: int | None,
     seconds: float,
     least_fits: int = 1,
+    patience: float = 0,
 ) -> tuple[Any, float, float]:
-    """The last model, and the least times of `fit` and of `method` on the first rows of `test`."""
+    """The last model, and the least times of `fit` and of `method` on the first rows of `test`.
+
+    Given `patience`, the process ends if a fit takes longer, but for those that only warm it up.
+    """
     warnings.simplefilter("ignore")  # The peers often stop short. Their objectives show it.
     asked = test[:rows] if rows else test
     fits: list[float] = []
@@ -81,9 +86,11 @@ def best_times(
     spent = 0.0
     while len(fits) < least_fits or spent < seconds:
         model = new_model()
+        signal.setitimer(signal.ITIMER_REAL, patience if len(fits) + 1 >= least_fits else 0)
         start = time.perf_counter()
         model.fit(*training)
         fits.append(time.perf_counter() - start)
+        signal.setitimer(signal.ITIMER_REAL, 0)
         spent += fits[-1]
         # A whole test set is predicted once by a new model, so that preparation counts. Single
         # rows come one after another.
@@ -96,7 +103,7 @@ def best_times(
     return model, min(fits), min(uses)
 
 
-def _measure(library: Library, case: Case, folder: Path, seconds: float) -> Result:
+def _measure(library: Library, case: Case, folder: Path, seconds: float, patience: float) -> Result:
     X, y, X_test, y_test = case.data.load(folder, case.regression)
     train, test = (part.astype(library.dtype, copy=False) for part in (X, X_test))
     classes = len(np.unique(y))
@@ -112,7 +119,9 @@ def _measure(library: Library, case: Case, folder: Path, seconds: float) -> Resu
 
     # The first fit by skglm compiles its code.
     fits = 1 + (library.module == "skglm")
-    timed = best_times(new_model, (train, y), "predict", test, case.predicted_rows, seconds, fits)
+    timed = best_times(
+        new_model, (train, y), "predict", test, case.predicted_rows, seconds, fits, patience
+    )
     model, fit_seconds, predict_seconds = timed
     peak = peak_bytes()
     predicted = np.ravel(model.predict(test))
@@ -133,13 +142,18 @@ def _measure(library: Library, case: Case, folder: Path, seconds: float) -> Resu
 
 
 def in_own_process(function: Callable[..., _Answer], *arguments: Any) -> _Answer:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+    # The server has imported what all need, and has computed nothing.
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["__main__", "measure"])
+    with ProcessPoolExecutor(1, context) as pool:
         return pool.submit(function, *arguments).result()
 
 
-def measure(library: Library, case: Case, folder: Path, seconds: float) -> Result:
+def measure(
+    library: Library, case: Case, folder: Path, seconds: float, patience: float = 0
+) -> Result:
     """The best of as many runs as start within `seconds`, and at least one."""
-    return in_own_process(_measure, library, case, folder, seconds)
+    return in_own_process(_measure, library, case, folder, seconds, patience)
 
 
 def each_result(

@@ -11,6 +11,7 @@ from pathlib import Path
 import commands
 import dask_cluster
 import explaining
+import interfaces
 import linear
 import margent
 import nist
@@ -20,8 +21,10 @@ import stream_data
 import stream_drift
 import stream_svm
 import structure
+import sweep
 import table_scores
 import tables
+import threads
 import tuning
 from cases import LINEAR_SUITES, MEMORY_CASES, STRUCTURE_SUITES, SUITES
 from measure import MARGENT, ONEDAL, SKLEARN, Library, measure_each
@@ -33,10 +36,17 @@ STREAM_SUITES = {
     "budgets": stream_svm.budgets,
     "drift": stream_drift.report,
 }
+PLAIN_SUITES = {
+    "limits": interfaces.limits,
+    "threads": threads.report,
+    "interfaces": interfaces.report,
+}
 ALL_SUITES = [
     *SUITES,
     *LINEAR_SUITES,
     *STRUCTURE_SUITES,
+    *sweep.SUITES,
+    *PLAIN_SUITES,
     "nist",
     "memory",
     *STREAM_SUITES,
@@ -110,6 +120,10 @@ def main() -> None:
         elif suite in tuning.SUITES or suite in explaining.SUITES:
             module = tuning if suite in tuning.SUITES else explaining
             found = list(module.report(suite, arguments.data, arguments.match, arguments.seconds))
+        elif suite in sweep.SUITES:
+            found = list(sweep.report(suite, arguments.data, arguments.match, arguments.seconds))
+        elif suite in PLAIN_SUITES:
+            found = list(PLAIN_SUITES[suite](arguments.data, arguments.match, arguments.seconds))
         elif suite == "table-scores":
             found = list(table_scores.report(arguments.data, arguments.match))
         elif suite == "reading":

@@ -18,7 +18,7 @@ from tables import speed, table
 #: The optional peers, and their modules.
 PACKAGES = {"faiss-cpu": "faiss"}
 
-_LIBRARIES = [
+LIBRARIES = [
     Library("margent", "margent", make=structure_peers.own),
     Library("scikit-learn", "sklearn", make=structure_peers.sklearn),
     Library("ARPACK", "sklearn", make=structure_peers.arpack),
@@ -48,12 +48,21 @@ def _exact_values(data: Data, folder: Path, count: int | None, centre: bool) -> 
     return truth.singular_values(X, count or min(X.shape), centre)
 
 
-def _measure(library: Library, case: Case, folder: Path, seconds: float, exact: Any) -> Result:
+def measure(
+    library: Library,
+    case: Case,
+    folder: Path,
+    seconds: float,
+    exact: Any,
+    patience: float = 0,
+    seeds: range = _SEEDS,
+) -> Result:
+    """Without the `exact` singular values, the score of components is the sum of theirs."""
     assert library.make is not None
     X, y, test, _ = case.data.load(folder)
     searches, clusters = case.estimator == "KNeighborsClassifier", case.estimator == "KMeans"
     method = "predict" if searches or clusters else "transform"
-    settings = [{}] if searches else [{"random_state": s} for s in (_SEEDS if clusters else [0])]
+    settings = [{}] if searches else [{"random_state": s} for s in (seeds if clusters else [0])]
     runs = [
         best_times(
             partial(library.make, case.estimator, case.parameters | setting, 0),
@@ -62,6 +71,7 @@ def _measure(library: Library, case: Case, folder: Path, seconds: float, exact: 
             test,
             case.predicted_rows,
             seconds / len(settings),
+            patience=patience,
         )
         for setting in settings
     ]
@@ -72,6 +82,8 @@ def _measure(library: Library, case: Case, folder: Path, seconds: float, exact: 
         score = truth.share_of_right_neighbors(X, asked, models[0].kneighbors(asked)[1])
     elif clusters:
         score = mean(truth.inertia(X, model.cluster_centers_) for model in models)
+    elif exact is None:
+        score = models[0].singular_values_.sum()
     else:
         score = truth.singular_value_error(models[0].singular_values_, exact)
     return Result(mean(fits), mean(uses), score, _bytes_of(X) + _bytes_of(test), peak)
@@ -86,9 +98,9 @@ def _run(case: Case, folder: Path, seconds: float) -> dict[str, Result]:
         return in_own_process(_exact_values, case.data, folder, count, case.estimator == "PCA")
 
     def run(library: Library) -> Result:
-        return in_own_process(_measure, library, case, folder, seconds, exact())
+        return in_own_process(measure, library, case, folder, seconds, exact())
 
-    return each_result(case, _LIBRARIES, run)
+    return each_result(case, LIBRARIES, run)
 
 
 def _accuracy(case: Case, results: dict[str, Result], names: Sequence[str]) -> list[str]:
@@ -103,7 +115,7 @@ def report(cases: Sequence[Case], folder: Path, seconds: float) -> Iterator[str]
     rows = [(case, results) for case in cases if (results := _run(case, folder, seconds))]
     if not rows:
         return
-    names = [library.name for library in _LIBRARIES]
+    names = [library.name for library in LIBRARIES]
     yield speed(rows, names, "use")
     yield table(
         ["Case", "Accuracy", *names, "Input / margent's peak, MB"],

@@ -15,11 +15,11 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
-def _milliseconds(seconds: float) -> str:
+def milliseconds(seconds: float) -> str:
     return f"{seconds * 1e3:,.0f}" if seconds >= 0.1 else f"{seconds * 1e3:.3g}"
 
 
-def _ratios(case: Case, results: Mapping[str, Result]) -> tuple[float, float]:
+def ratios(case: Case, results: Mapping[str, Result]) -> tuple[float, float]:
     """Against the fastest peer at fitting, and the fastest at predicting."""
     ours = results[MARGENT.name]
     peers = [result for name, result in results.items() if name != MARGENT.name]
@@ -38,14 +38,14 @@ def speed(rows: Sequence[Row], names: Sequence[str], use: str = "predict") -> st
     def times(result: Result | None) -> str:
         if result is None:
             return "-"
-        return f"{_milliseconds(result.fit_seconds)} / {_milliseconds(result.predict_seconds)}"
+        return f"{milliseconds(result.fit_seconds)} / {milliseconds(result.predict_seconds)}"
 
-    ratios = [_ratios(*row) for row in rows]
+    pairs = [ratios(*row) for row in rows]
     lines = [
         [str(case), *(times(results.get(name)) for name in names), *(f"{r:.1f}×" for r in pair)]
-        for (case, results), pair in zip(rows, ratios, strict=True)
+        for (case, results), pair in zip(rows, pairs, strict=True)
     ]
-    means = [f"**{geometric_mean(column):.1f}×**" for column in zip(*ratios, strict=True)]
+    means = [f"**{geometric_mean(column):.1f}×**" for column in zip(*pairs, strict=True)]
     lines.append(["Geometric mean", *[""] * len(names), *means])
     return table([f"Fit / {use}, in ms", *names, "Fit", use.capitalize()], lines)
 

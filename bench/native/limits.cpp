@@ -1,0 +1,124 @@
+// Measures one core's peak of multiply-adds and of reading memory, and the kernel tiles beside
+// them.
+#include <array>
+#include <numeric>
+#include <print>
+#include <random>
+
+#include "kernel/packer.hpp"
+#include "timing.hpp"
+
+namespace {
+
+using namespace margent;
+
+#ifdef __AVX512F__
+constexpr std::size_t vector_bytes = 64;
+#elifdef __AVX2__
+constexpr std::size_t vector_bytes = 32;
+#else
+constexpr std::size_t vector_bytes = 16;
+#endif
+using Floats [[gnu::vector_size(vector_bytes)]] = float;
+
+constexpr double seconds_each = 0.5;
+volatile float sink = 1;  // Keeps the optimiser from knowing an input or dropping a result.
+
+/// In floating-point operations a second. The chains are independent, and stay in registers.
+double multiply_add_peak() {
+  constexpr std::size_t chains = 12;
+  constexpr std::size_t steps = 1'000'000;
+  const double seconds = best_seconds(seconds_each, [] {
+    const Floats factor = Floats{} + sink / 2;
+    std::array<Floats, chains> sums{};
+    for (Floats& sum : sums) sum += sink;
+    for (std::size_t step = 0; step < steps; ++step) {
+#pragma GCC unroll 12
+      for (Floats& sum : sums) sum = sum * factor + factor;
+    }
+    const Floats total = std::accumulate(sums.begin(), sums.end(), Floats{});
+    for (std::size_t lane = 0; lane < sizeof(Floats) / sizeof(float); ++lane) sink = total[lane];
+    sink = 1;
+  });
+  return 2.0 * chains * steps * sizeof(Floats) / sizeof(float) / seconds;
+}
+
+/// In bytes a second, over four streams that together far outgrow the caches.
+double reading_peak() {
+  constexpr std::size_t streams = 4;
+  constexpr std::size_t length = (std::size_t{128} << 20U) / sizeof(Floats);
+  Buffer<Floats> buffer;
+  Floats* memory = buffer.reserve(streams * length);
+  std::fill_n(memory, streams * length, Floats{} + sink);
+  const double seconds = best_seconds(seconds_each, [&] {
+    std::array<Floats, streams> sums{};
+    for (std::size_t i = 0; i < length; ++i) {
+      for (std::size_t s = 0; s < streams; ++s) sums[s] += memory[s * length + i];
+    }
+    const Floats total = std::accumulate(sums.begin(), sums.end(), Floats{});
+    for (std::size_t lane = 0; lane < sizeof(Floats) / sizeof(float); ++lane) sink = total[lane];
+    sink = 1;
+  });
+  return streams * length * sizeof(Floats) / seconds;
+}
+
+/// Of the solver's own loop: strips of rows against a chunk, summed with weights. Only the
+/// products' operations are counted, so the activation and the sum are overhead.
+double tile_rate(KernelType type, std::size_t features) {
+  constexpr std::size_t samples = 4096;
+  constexpr std::size_t strip_count = 8;
+  std::mt19937 random(0);  // NOLINT(bugprone-random-generator-seed)
+  std::vector<double> values(samples * features);
+  std::ranges::generate(values, [&] { return std::normal_distribution<>()(random); });
+  const MatrixView x = MatrixView::dense(values.data(), samples, features);
+  const std::vector<Index> rows = first_indices(samples);
+  const Execution execution{.threads = 1};
+  Executor executor(execution);
+  const Ops& ops = ops_for(execution);
+  const Packer packer(x, rows, {.type = type, .gamma = 1.0 / static_cast<double>(features)}, false,
+                      executor);
+
+  PackScratch<float> scratch;
+  Buffer<float> chunk_memory;
+  Buffer<float> strip_memory;
+  Buffer<float> rare;
+  ColumnChunk<float> chunk;
+  const std::size_t columns = packer.chunk_columns<float>(samples, 1);
+  packer.pack_columns(ops, x, Indices(rows).first(columns),
+                      chunk_memory.reserve(packer.chunk_elements(columns)), chunk, scratch);
+  std::array<RowStrip<float>, strip_count> strips;
+  float* memory = strip_memory.reserve(strip_count * packer.strip_elements());
+  for (std::size_t i = 0; i < strip_count; ++i) {
+    packer.pack_rows(ops, x, piece_of(Indices(rows), i, strip_rows),
+                     memory + i * packer.strip_elements(), strips[i], scratch);
+  }
+
+  const std::vector<float> weights(strip_rows, 1);
+  std::vector<double> sums(columns);
+  const double seconds = best_seconds(seconds_each, [&] {
+    for (const RowStrip<float>& strip : strips) {
+      ops.floats.sum_kernel(packer.formula(), strip, chunk, weights.data(), sums.data(), rare);
+    }
+  });
+  return 2.0 * static_cast<double>(strip_count * strip_rows * columns * features) / seconds;
+}
+
+}  // namespace
+
+int main() try {
+  const double peak = multiply_add_peak();
+  std::println(
+      "One core: {:.0f} GFLOP/s of fused multiply-adds in float, and {:.1f} GB/s from memory.",
+      peak / 1e9, reading_peak() / 1e9);
+  std::println("\n| Features | Linear tile, GFLOP/s | Of the peak | RBF tile | Of the peak |");
+  std::println("| --- | --- | --- | --- | --- |");
+  for (const std::size_t features : {16, 64, 128, 256, 784, 2000}) {
+    const double linear = tile_rate(KernelType::linear, features);
+    const double rbf = tile_rate(KernelType::rbf, features);
+    std::println("| {} | {:.0f} | {:.0f}% | {:.0f} | {:.0f}% |", features, linear / 1e9,
+                 100 * linear / peak, rbf / 1e9, 100 * rbf / peak);
+  }
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  return 1;
+}
