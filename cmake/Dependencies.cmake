@@ -71,3 +71,12 @@ function(margent_embed target name)
   target_sources(${target} PRIVATE ${objects})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${archive}")
 endfunction()
+
+# Lets the target run on a system whose C++ runtime is older than the compiler's. With a shared
+# libmargent, exceptions would cross between two runtimes.
+function(margent_carry_runtime target)
+  if(MARGENT_STATIC_RUNTIME AND LINUX AND NOT (BUILD_SHARED_LIBS OR MARGENT_SANITIZE
+                                               OR CMAKE_CROSSCOMPILING))
+    target_link_options(${target} PRIVATE -static-libstdc++)
+  endif()
+endfunction()

@@ -4,6 +4,7 @@ include(CMakePackageConfigHelpers)
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/margent")
 install(TARGETS margent margent_c EXPORT margentTargets)
 install(DIRECTORY include/margent TYPE INCLUDE)
+install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}" RENAME copyright)
 install(EXPORT margentTargets NAMESPACE margent:: DESTINATION "${package_folder}")
 write_basic_package_version_file(margentConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES cmake/margentConfig.cmake "${PROJECT_BINARY_DIR}/margentConfigVersion.cmake"

@@ -2,9 +2,12 @@ find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
 
 # NOMINSIZE: at -Os GCC omits vzeroupper, and scalar code after a vector loop is then far slower.
-nanobind_add_module(_native NOMINSIZE native/arrays.cpp native/errors.cpp native/explain.cpp
-                    native/linear.cpp native/minimize.cpp native/module.cpp native/online.cpp native/sample.cpp
-                    native/structure.cpp native/table.cpp native/text.cpp native/tuning.cpp)
-target_sources(_native PRIVATE native/distributed.cpp)
+nanobind_add_module(
+  _native NOMINSIZE native/arrays.cpp native/distributed.cpp native/errors.cpp native/explain.cpp
+  native/linear.cpp native/minimize.cpp native/module.cpp native/online.cpp native/sample.cpp
+  native/structure.cpp native/table.cpp native/text.cpp native/tuning.cpp)
 target_link_libraries(_native PRIVATE margent::margent)
+margent_carry_runtime(_native)
+# Otherwise another utf8proc or C++ runtime in the same process could take the place of the module's.
+target_link_options(_native PRIVATE "$<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>")
 install(TARGETS _native LIBRARY DESTINATION margent)

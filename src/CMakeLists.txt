@@ -262,11 +262,6 @@ target_link_libraries(
   PRIVATE "$<BUILD_INTERFACE:margent_highway>" "$<BUILD_INTERFACE:margent_json>"
           "$<BUILD_INTERFACE:margent_xxhash>")
 
-if(MARGENT_BUILD_PYTHON)
-  # Otherwise another version of utf8proc in the same process could take the place of the module's.
-  target_link_options(margent INTERFACE "$<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,libmargent.a>")
-endif()
-
 if(EMSCRIPTEN)
   return() # A browser has no shared libraries.
 endif()
@@ -283,6 +278,7 @@ target_link_libraries(margent_c PRIVATE "$<BUILD_INTERFACE:margent>"
                                         "$<BUILD_INTERFACE:margent_json>")
 target_link_options(margent_c PRIVATE
                     "$<$<PLATFORM_ID:Linux>:LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/margent_c.map>")
+margent_carry_runtime(margent_c)
 set_target_properties(margent_c PROPERTIES EXPORT_NAME c EXCLUDE_FROM_ALL ${MARGENT_BUILD_PYTHON}
                                            INSTALL_RPATH "$ORIGIN")
 

@@ -1,5 +1,6 @@
 """An installed margent serves other projects."""
 
+import os
 import re
 import shlex
 from pathlib import Path
@@ -8,6 +9,8 @@ import pytest
 
 from processes import ROOT, output_of
 
+CXX = shlex.split(os.environ.get("CXX", "g++"))
+CC = os.environ.get("CC", "gcc")
 EXPECTED = "w = (0.5, 0.5), b = -2"
 DUEL_OUTCOME = "better after 3 of 3 changes"
 
@@ -31,7 +34,7 @@ def test_find_package(prefix, tmp_path):
 def test_pkg_config(prefix, tmp_path):
     flags = output_of("pkg-config", "--cflags", "--libs", next(prefix.rglob("margent.pc")))
     source = ROOT / "examples/cpp/classify.cpp"
-    output_of("g++", "-std=c++20", source, *shlex.split(flags), cwd=tmp_path)
+    output_of(*CXX, "-std=c++20", source, *shlex.split(flags), cwd=tmp_path)
     assert EXPECTED in output_of("./a.out", cwd=tmp_path)
 
 
@@ -50,7 +53,7 @@ def test_find_package_from_c_alone(prefix, tmp_path):
 @pytest.mark.slow
 def test_pkg_config_from_c(prefix, tmp_path):
     flags = output_of("pkg-config", "--cflags", "--libs", next(prefix.rglob("margent.pc")))
-    gcc = ["gcc", "-pedantic", "-Wall", "-Wextra", "-Werror"]
+    gcc = [CC, "-pedantic", "-Wall", "-Wextra", "-Werror"]
     output_of(*gcc, "-std=c99", "-fsyntax-only", next(prefix.rglob("margent.h")))
     output_of(*gcc, "-std=c23", ROOT / "examples/c/duel.c", *shlex.split(flags), cwd=tmp_path)
     assert DUEL_OUTCOME in output_of("./a.out", cwd=tmp_path)
