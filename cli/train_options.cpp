@@ -24,8 +24,7 @@ void set_named(std::optional<std::string> given, Enum& option) {
 template <class Options>
 void read_class_weights(const std::vector<std::string>& words, std::span<const std::string> names,
                         Options& options) {
-  NameIndex classes;
-  for (std::size_t c = 0; c < names.size(); ++c) classes.add(names[c], c);
+  const NameIndex classes(names);
   for (const std::string_view word : words) {
     const std::size_t equals = word.rfind('=');
     const std::string name(word.substr(0, equals));

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -39,6 +40,10 @@ std::string label_key(std::string_view name);
 /// or else but for letter case. Numbers and dates match by value, and true and false match 1 and 0.
 class NameIndex {
  public:
+  NameIndex() = default;
+  /// Each name has its place in the list.
+  explicit NameIndex(std::span<const std::string> names);
+
   void add(std::string_view name, std::size_t place);
 
   /// Nothing if no name matches, or if those of several places match equally well.

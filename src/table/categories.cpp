@@ -115,12 +115,6 @@ Categories gather_categories(const Column& column, Indices rows, std::size_t lim
   return categories;
 }
 
-NameIndex index_of(std::span<const std::string> names) {
-  NameIndex index;
-  for (std::size_t place = 0; place < names.size(); ++place) index.add(names[place], place);
-  return index;
-}
-
 std::int32_t CategoryReader::look_up(std::string_view cell) const {
   std::optional<std::size_t> place = index_.find(cell);
   if (!place && cell.contains(',')) {

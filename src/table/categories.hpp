@@ -22,8 +22,6 @@ struct Categories {
 Categories gather_categories(const Column& column, Indices rows, std::size_t limit,
                              bool exact_case);
 
-NameIndex index_of(std::span<const std::string> names);
-
 /// The place in an index of each cell. Each text is looked up once.
 class CategoryReader {
  public:

@@ -112,6 +112,10 @@ std::string label_key(std::string_view name) {
   return letters > 2 ? folded(form) : form;
 }
 
+NameIndex::NameIndex(std::span<const std::string> names) {
+  for (std::size_t place = 0; place < names.size(); ++place) add(names[place], place);
+}
+
 void NameIndex::add(std::string_view name, std::size_t place) {
   const std::string form = form_key(name);
   const std::array keys{std::string(trimmed(name)), form, case_key(form)};

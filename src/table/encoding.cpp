@@ -25,7 +25,7 @@ ColumnLayout lay_out(const EncodedColumn& column, std::size_t first) {
                                  std::abs(column.fill.value_or(0)) <= max_magnitude &&
                                  (column.fill || !column.marks_missing),
                    "a column of text needs categories, and any other a finite value for a gap");
-  ColumnLayout layout{first, index_of(column.categories), feature_for_other(column),
+  ColumnLayout layout{first, NameIndex(column.categories), feature_for_other(column),
                       feature_for_missing(column)};
   for (const std::string& name : column.rare) layout.names.add(name, column.categories.size());
   return layout;

@@ -71,7 +71,7 @@ Categories gather_classes(const PlacedColumn& source, const TableOptions& option
 
 void take_classes(const PlacedColumn& source, const TableOptions& options, TablePlan& plan) {
   Categories classes = gather_classes(source, options, plan.rows);
-  const NameIndex index = index_of(classes.names);
+  const NameIndex index(classes.names);
   CategoryReader labels(source.column, index);
   plan.y.clear();
   take_targets(plan,

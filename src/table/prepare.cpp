@@ -71,7 +71,7 @@ bool fit_values(const PlacedColumn& source, const FittingRows& fitting, EncodedC
 void fit_categories(const Column& source, std::span<const std::string> names,
                     const FittingRows& fitting, EncodedColumn& column) {
   constexpr std::ptrdiff_t most_unmerged = 20;  // A short list is worth reading in full.
-  const NameIndex index = index_of(names);
+  const NameIndex index(names);
   CategoryReader cells(source, index);
   std::vector<double> counts(names.size());
   for (std::size_t i = 0; i < fitting.rows.size(); ++i) {

@@ -68,7 +68,7 @@ Targets targets_for(const Model& model, const Column& column) {
   for (std::size_t c = names.size(); c < classes.size(); ++c) {
     names.push_back(shortest_text(classes[c]));
   }
-  const NameIndex index = index_of(names);
+  const NameIndex index(names);
   CategoryReader cells(column, index);
   for (Index row = 0; row < column.rows(); ++row) {
     const std::int32_t place = cells[row];
