@@ -2,6 +2,7 @@
 
 #include "cell_values.hpp"
 #include "columns.hpp"
+#include "labels.hpp"
 #include "output.hpp"
 #include "text_labels.hpp"
 #include "text_table.hpp"

@@ -2,8 +2,10 @@
 
 #include <cctype>
 #include <cmath>
+#include <unordered_map>
 
 #include "cell_values.hpp"
+#include "labels.hpp"
 #include "output.hpp"
 
 namespace margent::cli {
@@ -57,27 +59,6 @@ void warn_of_odd_classes(const SampleFile& samples, std::span<const std::size_t>
 }
 
 }  // namespace
-
-ClassFinder::ClassFinder(const Model& model) {
-  for (std::size_t c = 0; c < model.classes().size(); ++c) {
-    enter(class_text(model, c), model.classes()[c]);
-  }
-}
-
-ClassFinder::ClassFinder(std::span<const std::string> names) {
-  for (std::size_t c = 0; c < names.size(); ++c) enter(names[c], static_cast<double>(c));
-}
-
-void ClassFinder::enter(const std::string& name, double label) {
-  labels_[name] = label;
-  labels_.emplace(label_key(name), label);
-}
-
-std::optional<double> ClassFinder::find(const std::string& cell) const {
-  auto found = labels_.find(cell);
-  if (found == labels_.end()) found = labels_.find(label_key(cell));
-  return found == labels_.end() ? std::nullopt : std::optional(found->second);
-}
 
 void read_quantities(const TableArguments& table, SampleFile& samples) {
   ValueReader numbers(table.habits(), false);
