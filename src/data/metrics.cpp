@@ -7,6 +7,7 @@
 
 #include "base/message.hpp"
 #include "data/classes.hpp"
+#include "data/spread.hpp"
 
 namespace margent {
 namespace {
@@ -38,11 +39,6 @@ double mean_over(Numbers truth, Numbers predicted, Numbers weights, Loss loss) {
     total += weight;
   });
   return sum / total;
-}
-
-double standard_deviation(Numbers values, Numbers weights = {}) {
-  return root_mean_squared_error(values, std::vector(values.size(), mean_of(values, weights)),
-                                 weights);
 }
 
 }  // namespace

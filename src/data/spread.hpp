@@ -2,9 +2,11 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "base/executor.hpp"
 #include "margent/matrix.hpp"
+#include "margent/metrics.hpp"
 
 namespace margent {
 
@@ -22,6 +24,13 @@ struct Spread {
     weight += other.weight;
   }
 };
+
+/// Of the values themselves, with no correction for their being a sample. There must be some.
+inline double standard_deviation(std::span<const double> values,
+                                 std::span<const double> weights = {}) {
+  return root_mean_squared_error(values, std::vector(values.size(), mean_of(values, weights)),
+                                 weights);
+}
 
 /// As `checked_variance`.
 Spread checked_spread(const MatrixView& x, std::span<const double> weights, Executor& executor);

@@ -1,5 +1,6 @@
 #include "tuning/search.hpp"
 
+#include "data/spread.hpp"
 #include "margent/metrics.hpp"
 
 namespace margent {
@@ -31,8 +32,8 @@ Trial trial_of(const Candidate& candidate) {
   const std::size_t count = trial.scores.size();
   if (count > 0) trial.mean = mean_of(trial.scores);
   if (count > 1) {
-    trial.standard_error = root_mean_squared_error(trial.scores, std::vector(count, trial.mean)) /
-                           std::sqrt(static_cast<double>(count - 1));
+    trial.standard_error =
+        standard_deviation(trial.scores) / std::sqrt(static_cast<double>(count - 1));
   }
   return trial;
 }

@@ -4,8 +4,8 @@
 
 #include "base/median.hpp"
 #include "base/random.hpp"
+#include "data/spread.hpp"
 #include "kernel/source.hpp"
-#include "margent/metrics.hpp"
 #include "neighbors/distance.hpp"
 
 namespace margent {
@@ -47,10 +47,7 @@ Axis axis_of(const std::vector<double>& given, const Exponents& exponents, doubl
 
 Axis unused_axis() { return {{0}, {0}}; }
 
-double target_spread(const Exam& exam) {
-  const std::vector<double> y = gather(exam.y(), exam.rows());
-  return root_mean_squared_error(y, std::vector(y.size(), mean_of(y)));
-}
+double target_spread(const Exam& exam) { return standard_deviation(gather(exam.y(), exam.rows())); }
 
 /// The median squared distance between two different samples, or 0.
 double typical_square(const Exam& exam) {
