@@ -27,8 +27,7 @@ std::size_t column_number(std::string_view name) {
 }
 
 std::string number_as_shown(double value, NumberStyle style, bool counts_from_1904) {
-  constexpr double day = 86400;
-  const double seconds = std::round(value * day * 1000) / 1000;
+  const double seconds = std::round(value * seconds_per_day * 1000) / 1000;
   if (style == NumberStyle::plain || !(value >= 0 && value < last_serial)) {
     std::string text = number_text(value);
     // A fourth decimal shows that the point does not part thousands.
@@ -40,7 +39,7 @@ std::string number_as_shown(double value, NumberStyle style, bool counts_from_19
   }
   // Days until 1970. The count from 1900 includes a 29 February that never was.
   const double epoch = counts_from_1904 ? 24107 : value < 60 ? 25568 : 25569;
-  return date_text(seconds - epoch * day);
+  return date_text(seconds - epoch * seconds_per_day);
 }
 
 /// Writes the rows of the part that is open.

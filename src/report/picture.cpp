@@ -98,7 +98,8 @@ std::vector<Index> rows_to_draw(const Model& model, const TrainingData& data, st
 /// 0 if even a coarse grid would cost far more than the fit did.
 std::size_t affordable_grid(const Model& model, const View& view) {
   const MatrixView seen = view.seen().x;
-  const double lifting = static_cast<double>(seen.is_sparse() ? 256 : seen.columns()) * 30;
+  const std::size_t lifted = seen.is_sparse() ? View::most_sparse_features : seen.columns();
+  const double lifting = static_cast<double>(lifted) * 30;
   const double side = std::sqrt(4e7 / (prediction_work(model) + lifting));
   if (model.neighbors && side < 6) return 0;
   return static_cast<std::size_t>(std::clamp(side, model.neighbors ? 32.0 : 48.0, 128.0));

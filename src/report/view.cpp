@@ -58,7 +58,6 @@ View::View(const Model& model, const TrainingData& data, Indices rows, const Exe
 }
 
 void View::find_axes() {
-  constexpr std::size_t most_sparse_features = 256;
   const MatrixView x = seen().x;
   const auto fit = [&](const MatrixView& rows) {
     const std::size_t count = std::min({std::size_t{2}, rows.rows(), rows.columns()});

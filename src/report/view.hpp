@@ -11,6 +11,9 @@ using Spot = std::array<double, 2>;
 
 class View {
  public:
+  /// The plane of sparse data leans along no more than these, since `lift` pays for each.
+  static constexpr std::size_t most_sparse_features = 256;
+
   /// Chooses the plane that suits these rows. The arguments must outlive the view.
   View(const Model& model, const TrainingData& data, Indices rows, const Execution& execution);
 
