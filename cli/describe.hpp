@@ -39,6 +39,8 @@ bool has_short_rule(const Model& model);
 /// One for each decision value.
 Report describe_rules(const Model& model);
 std::string rule_text(const Model& model);
+/// Takes out of a description what its rule shows better.
+void drop_weights(Report& report);
 
 /// The metrics that have names, and their powers.
 inline constexpr std::array<std::pair<std::string_view, double>, 3> minkowski_metrics{

@@ -123,6 +123,10 @@ Report describe_rules(const Model& model) {
   return rules;
 }
 
+void drop_weights(Report& report) {
+  for (const char* name : {"weights", "feature_names", "bias"}) report.erase(name);
+}
+
 std::string rule_text(const Model& model) {
   if (!has_short_rule(model)) {
     return "The rule is too long to show; margent inspect --json has its weights.\n";

@@ -94,7 +94,7 @@ void print_description(const Model& model, Report report, bool json) {
   }
   std::string closing = tuning.is_null() ? "" : '\n' + tuning_text(tuning);
   if (has_rule(model)) {
-    for (const char* name : {"weights", "feature_names", "bias"}) report.erase(name);
+    drop_weights(report);
     closing += '\n' + rule_text(model);
   }
   write_output("-", report_text(report) + closing);

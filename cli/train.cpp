@@ -192,7 +192,7 @@ void write_page(const TrainArguments& arguments, const Model& model, const Train
   }
   Report summary = describe(model);
   if (has_rule(model)) {
-    for (const char* name : {"weights", "feature_names", "bias"}) summary.erase(name);
+    drop_weights(summary);
     page.add_text("The rule", rule_text(model));
   }
   if (const auto warning = model.warning()) summary["warning"] = *warning;
