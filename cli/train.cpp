@@ -51,12 +51,11 @@ void check_arguments(const TrainArguments& arguments) {
   check_model_output(arguments.output, arguments.common.json);
   check_one_reads_stdin(
       {arguments.common.data, arguments.weights, arguments.warm_start, stop_words});
-  check_output(arguments.output, {arguments.common.data, arguments.weights, stop_words});
   std::vector<std::string> files =
       arguments.reads_text() ? files_in(arguments.common.data) : std::vector{arguments.common.data};
-  check_output(arguments.output, files);
-  files.append_range(
-      std::array{arguments.output, arguments.weights, arguments.warm_start, stop_words});
+  files.append_range(std::array{arguments.weights, stop_words});
+  check_output(arguments.output, files);  // It may replace the model of a warm start.
+  files.append_range(std::array{arguments.output, arguments.warm_start});
   check_page(arguments.common, files);
 }
 
