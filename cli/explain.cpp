@@ -182,7 +182,7 @@ Report voter_json(const Model& model, const std::optional<TrainingRows>& trainin
 }
 
 void explain_model(const ExplainArguments& arguments, const Model& model) {
-  if (!model.has_learner() || model.kmeans) model.refuse("does not predict by a vote of its rows");
+  check_votes(model);
   const SampleFile sample = read_row(arguments, model);
   CommonArguments of_training = arguments.common;
   of_training.data = arguments.train;

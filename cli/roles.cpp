@@ -61,9 +61,7 @@ void roles(const RolesArguments& arguments) {
     check_output(arguments.output, {arguments.model, common.data, arguments.weights});
   }
   const Model model = read_model(arguments.model);
-  if (!model.svm && !model.linear) {
-    model.refuse("is no SVM or logistic regression, so it has no margin");
-  }
+  check_margin(model);
   const TrainingRows training(model, common, arguments.table, arguments.weights, arguments.keep);
   const Roles roles = training.samples().with_locations([&] {
     return roles_of(model, training.data(), ProgressLine(common, "finding roles").execution());

@@ -6,6 +6,10 @@
 
 namespace margent {
 
+/// Throws `OptionError` for a model that does not predict by a vote. `explain` starts with this,
+/// and a caller may ask before it reads any data.
+void check_votes(const Model& model);
+
 /// An explanation for each row of `x`. SVMs, kernel perceptrons and neighbours hold the training
 /// rows that vote. Other linear models give the part of each feature, or of each column of a table,
 /// in the units of the input. Throws `OptionError` for a model that does not predict by a vote.

@@ -47,6 +47,10 @@ struct Roles {
   [[nodiscard]] double gap() const { return primal - dual; }
 };
 
+/// Throws `OptionError` for a model that has no margin on data with so many targets. `roles_of`
+/// starts with this, and a caller may ask before it reads any data.
+void check_margin(const Model& model, std::size_t targets = 1);
+
 /// For a kernel or linear SVM, or a logistic regression. `data` is what it was fitted to, with its
 /// weights, before the model's steps. Throws `DataError` if it is not, and `OptionError` for any
 /// other model.

@@ -39,11 +39,6 @@ std::vector<Explanation> set_out(const Model& model, const MatrixView& x,
   return explanations;
 }
 
-void check_votes(const Model& model) {
-  model.validate();
-  if (!model.has_learner() || model.kmeans) model.refuse("does not predict by a vote of its rows");
-}
-
 /// `data` has been through the steps, or is null.
 std::vector<Explanation> explain_with(const Model& model, const MatrixView& x,
                                       const TrainingData* data, const Execution& execution) {
@@ -91,6 +86,11 @@ std::vector<bool> rows_held(const Model& model, std::size_t count) {
 }
 
 }  // namespace
+
+void check_votes(const Model& model) {
+  model.validate();
+  if (!model.has_learner() || model.kmeans) model.refuse("does not predict by a vote of its rows");
+}
 
 std::vector<Explanation> explain(const Model& model, const MatrixView& x,
                                  const Execution& execution) {

@@ -289,16 +289,21 @@ std::string_view name_of(Role role) {
       .at(static_cast<std::size_t>(role));
 }
 
-Roles roles_of(const Model& model, const TrainingData& data, const Execution& execution) {
+void check_margin(const Model& model, std::size_t targets) {
   const auto* linear =
       model.linear ? std::get_if<LinearOptions>(&model.linear.parts().method) : nullptr;
-  const bool has_margin = linear != nullptr && linear->loss != Loss::squared && data.targets == 1;
+  const bool has_margin = linear != nullptr && linear->loss != Loss::squared && targets == 1;
   if (!model.svm && !has_margin) {
     model.refuse("is no SVM or logistic regression, so it has no margin");
   }
+}
+
+Roles roles_of(const Model& model, const TrainingData& data, const Execution& execution) {
+  check_margin(model, data.targets);
   const PreparedData prepared(model, data, execution);
-  return model.svm ? KernelRoles(model.svm, prepared.get(), execution).find()
-                   : linear_roles(model.linear, *linear, prepared.get(), execution);
+  if (model.svm) return KernelRoles(model.svm, prepared.get(), execution).find();
+  const auto& options = std::get<LinearOptions>(model.linear.parts().method);
+  return linear_roles(model.linear, options, prepared.get(), execution);
 }
 
 }  // namespace margent
