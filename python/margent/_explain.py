@@ -111,9 +111,15 @@ def _explain_online(learner: BaseOnline, x: Any, data: Any) -> Explanation:
     return _explanation(own, learner, learner._decode)
 
 
-def _explain_samples(model: Unwrapped, samples: Samples, data: Any) -> list[Explanation]:
+def _explain_samples(
+    model: Unwrapped, X: Samples, data: Any, *, only_one: bool = False
+) -> list[Explanation]:
     estimator = model.trained
-    native, threads = estimator._to_explain(), threads_for(estimator.n_jobs)
+    native = estimator._to_explain()
+    samples = estimator._samples(model.transform(X))
+    if only_one and samples.shape[0] != 1:
+        raise ValueError(f"x must be one sample, got {samples.shape[0]}; see explain_each")
+    threads = threads_for(estimator.n_jobs)
     if data is None:
         rows, found = None, _native.explain(native, samples, None, None, threads)
     elif isinstance(data, tuple | list) and len(data) in (2, 3):
@@ -122,11 +128,6 @@ def _explain_samples(model: Unwrapped, samples: Samples, data: Any) -> list[Expl
     else:
         raise TypeError(f"data must be (X, y) or (X, y, sample_weight), got {type(data).__name__}")
     return [_explanation(own, estimator, lambda c: labels_of(estimator, c), rows) for own in found]
-
-
-def _samples_for(model: Unwrapped, X: Samples) -> Samples:
-    model.trained._to_explain()  # It raises if there is no fit.
-    return model.trained._samples(model.transform(X))
 
 
 def explain(model: Any, x: Any, data: tuple[Any, ...] | None = None) -> Explanation:
@@ -147,10 +148,7 @@ def explain(model: Any, x: Any, data: tuple[Any, ...] | None = None) -> Explanat
     if isinstance(inner.estimator, BaseOnline):
         sample = inner.transform(_as_one_row(x, model)) if inner.steps else x
         return _explain_online(inner.estimator, sample, data)
-    samples = _samples_for(inner, _as_one_row(x, inner.estimator))
-    if samples.shape[0] != 1:
-        raise ValueError(f"x must be one sample, got {samples.shape[0]}; see explain_each")
-    return _explain_samples(inner, samples, data)[0]
+    return _explain_samples(inner, _as_one_row(x, inner.estimator), data, only_one=True)[0]
 
 
 def explain_each(model: Any, X: Samples, data: tuple[Any, ...] | None = None) -> list[Explanation]:
@@ -159,4 +157,4 @@ def explain_each(model: Any, X: Samples, data: tuple[Any, ...] | None = None) ->
     if isinstance(inner.estimator, BaseOnline):
         rows = inner.estimator._rows(inner.transform(X))
         return [_explain_online(inner.estimator, rows[[i]], data) for i in range(rows.shape[0])]
-    return _explain_samples(inner, _samples_for(inner, X), data)
+    return _explain_samples(inner, X, data)
