@@ -332,7 +332,6 @@ class OnlineStatus:
     time: float
     backlog: int
     epochs: int
-    rescaling: bool
     work: int
 
 class Tally:

@@ -223,7 +223,6 @@ void bind_values(nb::module_& module) {
       .def_ro("time", &OnlineStatus::time)
       .def_ro("backlog", &OnlineStatus::backlog)
       .def_ro("epochs", &OnlineStatus::epochs)
-      .def_ro("rescaling", &OnlineStatus::rescaling)
       .def_ro("work", &OnlineStatus::work);
 }
 
