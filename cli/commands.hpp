@@ -6,20 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "common_arguments.hpp"
 #include "table_arguments.hpp"
 
 namespace margent::cli {
-
-/// What every command that reads samples takes.
-struct CommonArguments {
-  std::string data = {};
-  std::optional<int> first_index = {};
-  std::size_t threads = 0;
-  bool json = false;
-  bool quiet = false;
-  /// The file of --report, for the commands that have it.
-  std::string page = {};
-};
 
 /// Which words become features.
 struct VocabularyArguments {

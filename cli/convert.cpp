@@ -1,4 +1,5 @@
 // margent convert
+#include "commands.hpp"
 #include "input.hpp"
 #include "margent/liblinear_model.hpp"
 #include "margent/libsvm_model.hpp"

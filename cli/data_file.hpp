@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "input.hpp"
+#include "table_arguments.hpp"
 
 namespace margent::cli {
 

@@ -108,14 +108,12 @@ void explain_state(const ExplainArguments& arguments, SavedLearner saved) {
     throw OptionError("--train, --text and --plain do not apply to an online learner");
   }
   OnlineLearner& learner = saved.learner;
-  StreamArguments as_stream;
-  as_stream.common = arguments.common;
-  as_stream.table = arguments.table;
   Lines lines(open_text(arguments.common.data, arguments.common, arguments.table));
   StreamSample sample;
   std::size_t rows = 0;
   naming_line(arguments.common.data, lines, [&] {
-    const auto input = open_stream(lines, as_stream, learner, saved.names, Wanted::features);
+    const auto input = open_stream(lines, arguments.common, arguments.table, learner, saved.names,
+                                   Wanted::features);
     while (rows < arguments.row && input->next(sample)) ++rows;
   });
   if (rows < arguments.row) refuse_row(arguments, rows);

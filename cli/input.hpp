@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "commands.hpp"
+#include "common_arguments.hpp"
 #include "lines_ahead.hpp"
 #include "margent/error.hpp"
 #include "margent/libsvm_file.hpp"

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "commands.hpp"
+#include "common_arguments.hpp"
 #include "margent/model.hpp"
 #include "margent/online_file.hpp"
 #include "output_file.hpp"

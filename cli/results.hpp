@@ -1,6 +1,7 @@
 // What reduce, cluster and topics write: a model, each row's result as CSV, and a summary.
 #pragma once
 
+#include "commands.hpp"
 #include "input.hpp"
 #include "page_file.hpp"
 

@@ -105,7 +105,7 @@ class Run {
 
   void read_all() {
     const std::unique_ptr<StreamInput> input =
-        open_stream(lines_, arguments_, saved_.learner, saved_.names);
+        open_stream(lines_, arguments_.common, arguments_.table, saved_.learner, saved_.names);
     while (read_row(*input)) {
       ++rows_;
       between_rows(false);

@@ -46,24 +46,23 @@ class LibsvmInput final : public StreamInput {
 
 class TableInput final : public StreamInput {
  public:
-  TableInput(Lines& lines, const StreamArguments& arguments, const OnlineLearner& learner,
-             StreamNames& names, Wanted wanted)
-      : reader_(lines, arguments.table),
+  TableInput(Lines& lines, const CommonArguments& common, const TableArguments& table,
+             const OnlineLearner& learner, StreamNames& names, Wanted wanted)
+      : reader_(lines, table),
         columns_(reader_.layout().header, reader_.layout().columns),
-        values_(arguments.table.habits(), reader_.layout().delimiter == ';'),
+        values_(table.habits(), reader_.layout().delimiter == ';'),
         labels_(learner, names),
         is_regression_(learner.options().type == OnlineType::svr),
-        target_is_chosen_(arguments.table.target.has_value()),
+        target_is_chosen_(table.target.has_value()),
         reads_target_(wanted == Wanted::samples) {
     if (!reads_target_) {
-      find_features(arguments.table, learner, names);
+      find_features(table, learner, names);
       return;
     }
-    choose_columns(arguments.table);
+    choose_columns(table);
     match_features(learner, names);
-    note(arguments.common,
-         fmt::format("predicting {} from {} features{}", name_of(target_), features_.size(),
-                     columns_.has_header() ? "" : ", with no header"));
+    note(common, fmt::format("predicting {} from {} features{}", name_of(target_), features_.size(),
+                             columns_.has_header() ? "" : ", with no header"));
   }
 
   bool next(StreamSample& sample) override {
@@ -198,19 +197,19 @@ class TableInput final : public StreamInput {
 
 }  // namespace
 
-std::unique_ptr<StreamInput> open_stream(Lines& lines, const StreamArguments& arguments,
-                                         const OnlineLearner& learner, StreamNames& names,
-                                         Wanted wanted) {
+std::unique_ptr<StreamInput> open_stream(Lines& lines, const CommonArguments& common,
+                                         const TableArguments& table, const OnlineLearner& learner,
+                                         StreamNames& names, Wanted wanted) {
   const bool libsvm = is_libsvm(lines);
-  check_options_suit(libsvm, arguments.common, arguments.table);
-  if (!libsvm) return std::make_unique<TableInput>(lines, arguments, learner, names, wanted);
+  check_options_suit(libsvm, common, table);
+  if (!libsvm) return std::make_unique<TableInput>(lines, common, table, learner, names, wanted);
   // A stream cannot be searched for an index 0 beforehand. So a new learner numbers its features
   // from 0, and if the file starts at 1 its first feature is simply always zero.
   const auto [noted, is_new] = names.notes.try_emplace(
       first_index_note,
-      std::to_string(arguments.common.first_index.value_or(learner.features() == 0 ? 0 : 1)));
-  return std::make_unique<LibsvmInput>(
-      lines, arguments.common.first_index.value_or(noted->second == "0" ? 0 : 1));
+      std::to_string(common.first_index.value_or(learner.features() == 0 ? 0 : 1)));
+  return std::make_unique<LibsvmInput>(lines,
+                                       common.first_index.value_or(noted->second == "0" ? 0 : 1));
 }
 
 }  // namespace margent::cli

@@ -3,9 +3,10 @@
 
 #include <memory>
 
-#include "commands.hpp"
+#include "common_arguments.hpp"
 #include "lines_ahead.hpp"
 #include "margent/online_file.hpp"
+#include "table_arguments.hpp"
 
 namespace margent::cli {
 
@@ -33,8 +34,8 @@ enum class Wanted { samples, features };
 
 /// Tells the format from the first line. The input's features must be those of the learner, if it
 /// has any. `names` gets the names of new features and classes.
-std::unique_ptr<StreamInput> open_stream(Lines& lines, const StreamArguments& arguments,
-                                         const OnlineLearner& learner, StreamNames& names,
-                                         Wanted wanted = Wanted::samples);
+std::unique_ptr<StreamInput> open_stream(Lines& lines, const CommonArguments& common,
+                                         const TableArguments& table, const OnlineLearner& learner,
+                                         StreamNames& names, Wanted wanted = Wanted::samples);
 
 }  // namespace margent::cli

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "input.hpp"
+#include "table_arguments.hpp"
 
 namespace margent::cli {
 

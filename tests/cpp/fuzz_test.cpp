@@ -100,12 +100,11 @@ TEST(Fuzz, StreamedTables) {
         "1\t2\t0\n3\t4\t1\n", data_seeds()[0]},
        [](const std::string& text) {
          cli::Lines lines(source_of(text));
-         cli::StreamArguments arguments;
-         arguments.common.quiet = true;
-         if (text.starts_with("Report")) arguments.table.time = "when";
+         cli::TableArguments table;
+         if (text.starts_with("Report")) table.time = "when";
          const OnlineLearner learner(0, {.window = 4});
          StreamNames names;
-         const auto input = cli::open_stream(lines, arguments, learner, names);
+         const auto input = cli::open_stream(lines, {.quiet = true}, table, learner, names);
          for (cli::StreamSample sample; input->next(sample);) {
            EXPECT_LE(sample.features.values.size(), sample.width);
          }
