@@ -11,35 +11,35 @@ find_package(Iconv REQUIRED)
 # Reading and writing files, apart from the commands so that the fuzz tests can link it.
 add_library(
   margent_cli_files STATIC
-  cell_dates.cpp
-  cell_numbers.cpp
-  cell_splitter.cpp
-  cell_values.cpp
-  column_cells.cpp
-  columns.cpp
-  csv_reader.cpp
-  data_file.cpp
-  decoders.cpp
-  documents.cpp
-  input.cpp
-  labels.cpp
-  output.cpp
-  output_file.cpp
-  sheet_text.cpp
-  stream_input.cpp
-  table_arguments.cpp
-  table_block.cpp
-  table_habits.cpp
-  table_layout.cpp
-  table_reader.cpp
-  table_sample.cpp
-  text_columns.cpp
-  text_labels.cpp
-  text_table.cpp
-  workbook.cpp
-  zipped_xml.cpp)
+  files/cell_dates.cpp
+  files/cell_numbers.cpp
+  files/cell_splitter.cpp
+  files/cell_values.cpp
+  files/column_cells.cpp
+  files/columns.cpp
+  files/csv_reader.cpp
+  files/data_file.cpp
+  files/decoders.cpp
+  files/documents.cpp
+  files/input.cpp
+  files/labels.cpp
+  files/output.cpp
+  files/output_file.cpp
+  files/sheet_text.cpp
+  files/stream_input.cpp
+  files/table_arguments.cpp
+  files/table_block.cpp
+  files/table_habits.cpp
+  files/table_layout.cpp
+  files/table_reader.cpp
+  files/table_sample.cpp
+  files/text_columns.cpp
+  files/text_labels.cpp
+  files/text_table.cpp
+  files/workbook.cpp
+  files/zipped_xml.cpp)
 target_compile_definitions(margent_cli_files PUBLIC FMT_HEADER_ONLY)
-target_include_directories(margent_cli_files INTERFACE .)
+target_include_directories(margent_cli_files INTERFACE files)
 target_link_libraries(
   margent_cli_files
   PUBLIC margent::margent margent_fmt margent_json margent_xxhash

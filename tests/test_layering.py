@@ -35,7 +35,7 @@ def includes_in(folder):
 
 def folder_of(source, name):
     """The folder of the header that `source` includes, or None if it is not the project's."""
-    for start in (source.parent, "include", "src", "cli"):
+    for start in (source.parent, "include", "src", "cli", "cli/files"):
         header = (ROOT / start / name).resolve()
         if header.is_file():
             return header.parent.relative_to(ROOT).as_posix()
@@ -63,12 +63,13 @@ def test_a_folder_includes_only_itself_and_those_above_it(folder):
 @pytest.mark.parametrize(
     ("folder", "own"),
     [
-        ("cli", ["cli"]),
+        ("cli", ["cli", "cli/files"]),
+        ("cli/files", ["cli/files"]),
         ("python/native", ["python/native"]),
         ("web", ["web"]),
     ],
 )
-def test_a_front_end_includes_no_private_header_of_the_library(folder, own):
+def test_a_front_end_includes_only_its_own_and_the_public_headers(folder, own):
     assert includes_outside(folder, [PUBLIC, *own]) == []
 
 
