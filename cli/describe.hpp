@@ -1,21 +1,12 @@
-// The facts about a model that the commands show, and which options it has.
+// The facts about a model that the commands show.
 #pragma once
 
 #include <cmath>
 
-#include "margent/error.hpp"
 #include "margent/online_file.hpp"
 #include "output.hpp"
 
 namespace margent::cli {
-
-/// An option that would have no effect is refused.
-template <class T, class Option>
-void take(const std::optional<T>& given, Option& option, std::string_view flag, bool applies,
-          std::string_view subject) {
-  if (given && !applies) throw OptionError(fmt::format("{} does not apply to {}", flag, subject));
-  if (given) option = T{*given};
-}
 
 void describe_kernel(const Kernel& kernel, Report& report);
 /// Its name, or else its number from 1.

@@ -1,8 +1,9 @@
 // The options of margent stream: their help, and the learner that they ask for.
 #include "stream_options.hpp"
 
-#include "describe.hpp"
 #include "flags.hpp"
+#include "given_flags.hpp"
+#include "output.hpp"
 
 namespace margent::cli {
 namespace {
@@ -49,12 +50,7 @@ OnlineType implied_type(const StreamArguments& a) {
 }
 
 void take_kernel(const StreamArguments& arguments, Kernel& kernel) {
-  if (arguments.kernel) kernel.type = kernel_type_named(*arguments.kernel);
-  const std::string subject = fmt::format("--kernel {}", name_of(kernel.type));
-  std::optional<std::string> gamma;
-  take(arguments.gamma, gamma, "--gamma", uses_gamma(kernel.type), subject);
-  take(arguments.degree, kernel.degree, "--degree", kernel.type == KernelType::polynomial, subject);
-  take(arguments.coef0, kernel.coef0, "--coef0", uses_coef0(kernel.type), subject);
+  const std::optional<std::string> gamma = take_kernel_flags(arguments, kernel);
   if (!gamma) return;
   kernel.gamma = parse<double>(*gamma);
   if (!kernel.gamma && gamma != "scale") {

@@ -1,6 +1,7 @@
 #include "train_options.hpp"
 
 #include "describe.hpp"
+#include "given_flags.hpp"
 #include "input.hpp"
 #include "margent/cells.hpp"
 #include "model_flags.hpp"
@@ -48,13 +49,7 @@ void read_class_weights(const std::vector<std::string>& words, std::span<const s
 }
 
 void read_kernel(const TrainArguments& arguments, Kernel& kernel) {
-  if (arguments.kernel) kernel.type = kernel_type_named(*arguments.kernel);
-  const std::string this_kernel = fmt::format("--kernel {}", name_of(kernel.type));
-  std::string gamma = "scale";
-  take(arguments.gamma, gamma, "--gamma", uses_gamma(kernel.type), this_kernel);
-  take(arguments.degree, kernel.degree, "--degree", kernel.type == KernelType::polynomial,
-       this_kernel);
-  take(arguments.coef0, kernel.coef0, "--coef0", uses_coef0(kernel.type), this_kernel);
+  const std::string gamma = take_kernel_flags(arguments, kernel).value_or("scale");
   kernel.gamma = parse<double>(gamma);
   if (!kernel.gamma && gamma != "scale" && gamma != "auto") {
     throw OptionError(
