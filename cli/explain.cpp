@@ -1,6 +1,7 @@
 // margent explain
 #include "margent/explain.hpp"
 
+#include "grid.hpp"
 #include "stream_input.hpp"
 #include "training_rows.hpp"
 

@@ -3,6 +3,7 @@
 
 #include <fmt/ranges.h>
 
+#include "grid.hpp"
 #include "training_rows.hpp"
 
 namespace margent::cli {

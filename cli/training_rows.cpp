@@ -75,29 +75,4 @@ Report TrainingRows::identify(std::size_t training_row) const {
   return report;
 }
 
-Grid grid_of(const Report& objects) {
-  return grid_of(objects, [](const Report& value) {
-    return value.is_string() ? short_name(value.get<std::string>())
-           : value.is_null() ? "-"
-                             : list_text(value);
-  });
-}
-
-Grid grid_of(const Report& objects, std::string (*text_of)(const Report&)) {
-  Grid grid(1);
-  for (const Report& object : objects) {
-    std::vector<std::string>& cells = grid.emplace_back();
-    const auto add = [&](const std::string& name, const Report& value) {
-      if (grid.size() == 2) grid[0].push_back(text_of(name));
-      cells.push_back(text_of(value));
-    };
-    for (const auto& item : object.items()) {
-      if (!item.value().is_object()) add(item.key(), item.value());
-      if (item.key() != "kept") continue;
-      for (const auto& kept : item.value().items()) add(kept.key(), kept.value());
-    }
-  }
-  return grid;
-}
-
 }  // namespace margent::cli

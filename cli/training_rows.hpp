@@ -1,7 +1,6 @@
 // Reads a model's training file again, and says how that file knows each row.
 #pragma once
 
-#include "grid.hpp"
 #include "model_input.hpp"
 #include "output.hpp"
 
@@ -34,11 +33,5 @@ class TrainingRows {
   std::vector<std::int32_t> columns_;
   std::vector<std::int64_t> starts_{0};
 };
-
-/// One line of a table to read, for each of these objects, under their names. An object `kept`
-/// gives a column for each of its own.
-Grid grid_of(const Report& objects);
-/// The same, with each name and value written by `text_of`.
-Grid grid_of(const Report& objects, std::string (*text_of)(const Report&));
 
 }  // namespace margent::cli
