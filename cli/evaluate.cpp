@@ -171,8 +171,7 @@ void evaluate(const EvaluateArguments& arguments) {
   if (predicts_several_targets(model)) {
     throw DataError("the model predicts several targets, and a LIBSVM file has one");
   }
-  const bool need_labels = !model.classes().empty() || model.predicts_quantities() ||
-                           (model.svm && arguments.table.target);
+  const bool need_labels = takes_labels(model) || (model.svm && arguments.table.target);
   ModelInput input(model, arguments.common, arguments.table, need_labels);
   Evaluation evaluation(model, arguments.table);
   while (std::optional<Chunk> chunk = input.next()) {

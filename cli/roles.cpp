@@ -12,7 +12,7 @@ namespace {
 Report role_json(const Model& model, const TrainingRows& training, std::size_t row,
                  const SampleRole& role) {
   Report report = training.identify(row);
-  if (!model.classes().empty() || model.predicts_quantities()) {
+  if (takes_labels(model)) {
     report["label"] = label_json(model, training.data().y[row]);
   }
   report["role"] = name_of(role.role);

@@ -8,8 +8,7 @@ namespace margent::cli {
 TrainingRows::TrainingRows(const Model& model, const CommonArguments& common,
                            const TableArguments& table, const std::string& weights,
                            const std::vector<std::string>& keep) {
-  ModelInput input(model, common, table, !model.classes().empty() || model.predicts_quantities(),
-                   keep);
+  ModelInput input(model, common, table, takes_labels(model), keep);
   if (keep.empty()) input.keep_an_unused_column();
   is_from_spreadsheet_ = input.is_from_spreadsheet();
   std::size_t width = 0;

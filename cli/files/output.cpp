@@ -114,21 +114,24 @@ void warn(std::string_view text) { fmt::print(stderr, "margent: warning: {}\n", 
 
 std::string number_text(double value) { return fmt::format("{}", value); }
 
-std::string cell_of(std::string text) {
-  if (may_be_formula(text)) text.insert(0, 1, '\'');
-  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
+std::string in_csv_quotes(std::string_view text) {
   std::string cell(1, '"');
   for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
   return cell + '"';
+}
+
+std::string cell_of(std::string text) {
+  if (may_be_formula(text)) text.insert(0, 1, '\'');
+  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
+  return in_csv_quotes(text);
 }
 
 std::string class_text(const Model& model, std::size_t index) {
   return model.class_names.empty() ? number_text(model.classes()[index]) : model.class_names[index];
 }
 
-const std::string& class_name_of(const Model& model, double label) {
-  const std::vector<double>& classes = model.classes();
-  return model.class_names[std::ranges::lower_bound(classes, label) - classes.begin()];
+bool takes_labels(const Model& model) {
+  return !model.classes().empty() || model.predicts_quantities();
 }
 
 bool gives_coordinates(const Model& model) {
@@ -137,7 +140,10 @@ bool gives_coordinates(const Model& model) {
 }
 
 Report label_json(const Model& model, double label) {
-  if (!model.class_names.empty()) return class_name_of(model, label);
+  if (!model.class_names.empty()) {
+    const std::vector<double>& classes = model.classes();
+    return model.class_names[std::ranges::lower_bound(classes, label) - classes.begin()];
+  }
   return model.predicts_quantities() ? Report(label) : Report(std::llround(label));
 }
 

@@ -51,14 +51,17 @@ void warn(std::string_view text);
 /// The shortest text that reads back as `value`, with whole numbers written out.
 std::string number_text(double value);
 
+/// In double quotes, with its own doubled.
+std::string in_csv_quotes(std::string_view text);
+
 /// Text as a CSV cell that a spreadsheet will not run as a formula.
 std::string cell_of(std::string text);
 
 /// A class's name, or else its label.
 std::string class_text(const Model& model, std::size_t index);
 
-/// The name of the class with this label, in a model that has names.
-const std::string& class_name_of(const Model& model, double label);
+/// Whether it was fitted to labels or targets, and so can be set against them.
+bool takes_labels(const Model& model);
 
 /// Whether its answer is what its steps give, as for a PCA or topics.
 bool gives_coordinates(const Model& model);

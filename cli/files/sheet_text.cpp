@@ -123,10 +123,7 @@ class SheetWriter {
   }
 
   static std::string quoted(std::string_view text) {
-    if (text.empty()) return {};
-    std::string cell = "\"";
-    for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
-    return cell + '"';
+    return text.empty() ? std::string() : in_csv_quotes(text);
   }
 
   ZipArchive& archive_;
