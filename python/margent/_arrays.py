@@ -63,6 +63,11 @@ def as_targets(y: Any, estimator: object, several: bool = True) -> Floats:
     return np.ascontiguousarray(as_column(y, estimator), dtype=np.float64)
 
 
+def check_length(rows: int, y_rows: int) -> None:
+    if y_rows != rows:
+        raise ValueError(f"X has {rows} rows, and y has {y_rows}")
+
+
 def as_weights(sample_weight: Any, rows: int) -> Floats | None:
     if sample_weight is None:
         return None

@@ -9,7 +9,16 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import RegressorMixin
 
 from . import _native
-from ._arrays import Floats, Samples, as_column, as_dense, as_samples, as_targets, as_weights
+from ._arrays import (
+    Floats,
+    Samples,
+    as_column,
+    as_dense,
+    as_samples,
+    as_targets,
+    as_weights,
+    check_length,
+)
 from ._classes import class_weight_of, encode_labels, set_class_weights
 from ._coefficients import Coefficients, SparseCoefficients
 from ._export import attributes_of, counterpart
@@ -58,8 +67,7 @@ class BaseLinear(Coefficients):
     @staticmethod
     def _answers(targets: Targets, sample_weight: Any, rows: int) -> _native.Answers:
         assert targets.values is not None
-        if targets.values.shape[-1] != rows:
-            raise ValueError(f"X has {rows} rows, and y has {targets.values.shape[-1]}")
+        check_length(rows, targets.values.shape[-1])
         count = targets.values.size // rows
         return _native.Answers(targets.values.ravel(), as_weights(sample_weight, rows), count)
 

@@ -18,7 +18,7 @@ from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.utils.validation import validate_data
 
 from . import _native
-from ._arrays import Floats, Samples, as_column, as_samples, as_weights, is_readable
+from ._arrays import Floats, Samples, as_column, as_samples, as_weights, check_length, is_readable
 from ._documents import as_documents
 from ._export import chain, transformer_for
 from ._parameters import Estimator, threads_for
@@ -247,8 +247,7 @@ class ModelClassifier(ClassifierMixin):
         predicted, model = self.predict(X), self._fitted
         cells = as_table_column(as_column(np.asarray(y, dtype=object), self), "y", as_text=True)
         labels, unknown = _native.targets_for(model, cells)
-        if len(labels) != len(predicted):
-            raise ValueError(f"X has {len(predicted)} rows, and y has {len(labels)}")
+        check_length(len(predicted), len(labels))
         known = ~np.isnan(labels)
         right = self.classes_.take(np.searchsorted(model.classes, labels), mode="clip") == predicted
         weights = as_weights(1 if sample_weight is None else sample_weight, len(labels))

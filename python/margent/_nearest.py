@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from sklearn.base import MultiOutputMixin
 
 from . import _native
-from ._arrays import Floats, Samples, as_dense, from_native
+from ._arrays import Floats, Samples, as_dense, check_length, from_native
 from ._distances import metric_of, set_metric
 from ._export import counterpart
 from ._linear_parameters import choice
@@ -93,8 +93,7 @@ class BaseNeighbors(MultiOutputMixin, ModelEstimator):
     def _index(self, samples: Samples, y: Floats) -> _native.Model:
         """A model of the samples. Several targets come as rows."""
         options, threads, rows = self._options(), threads_for(self.n_jobs), samples.shape[0]
-        if y.shape[-1] != rows:
-            raise ValueError(f"X has {rows} rows, and y has {y.shape[-1]}")
+        check_length(rows, y.shape[-1])
         answers = _native.Answers(y.ravel(), None, y.size // rows)
         with phrased(neighbor_limit(options.neighbors, rows, rows)):
             return _native.fit_neighbors(samples, answers, options, threads)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import validate_data
 
 from . import _native
-from ._arrays import Floats, Samples, as_column, as_samples, is_readable
+from ._arrays import Floats, Samples, as_column, as_samples, check_length, is_readable
 from ._online_fitted import OnlineAttributes
 from ._online_parameters import count, to_online_options
 from ._parameters import Estimator, number
@@ -171,8 +171,7 @@ class BaseOnline(OnlineAttributes, RiverProtocol, Estimator):
             stream = replace(self._stream, labels=self._stream.labels.copy())
             self._check_parameters(stream)
         targets = as_column(y, self)
-        if len(targets) != rows.shape[0]:
-            raise ValueError(f"X has {rows.shape[0]} rows, and y has {len(targets)}")
+        check_length(rows.shape[0], len(targets))
         batch = Batch(rows, self._encode(stream, targets), as_dates(t, rows.shape[0]))
         stream.learner.check_rows(*batch)
         return stream, batch

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from sklearn.pipeline import Pipeline
 
 from . import _native
-from ._arrays import Floats, Samples, as_column, as_targets, as_weights
+from ._arrays import Floats, Samples, as_column, as_targets, as_weights, check_length
 from ._model import ModelEstimator
 from ._tables import as_table_column
 
@@ -78,8 +78,7 @@ def training_data(model: Unwrapped, X: Samples, y: Any, sample_weight: Any = Non
     if y is None:
         return TrainingData(samples, _native.Answers(np.empty(0), weights, 1), rows)
     codes = codes_of(estimator, y)
-    if codes.shape[-1] != len(rows):
-        raise ValueError(f"X has {len(rows)} rows, and y has {codes.shape[-1]}")
+    check_length(len(rows), codes.shape[-1])
     if estimator._reads_table:
         rows = rows[~np.isnan(codes)]
         samples, codes = samples[rows], codes[rows]

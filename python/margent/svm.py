@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sklearn.base import OutlierMixin, RegressorMixin
 
 from . import _native
-from ._arrays import Floats, Samples, as_column
+from ._arrays import Floats, Samples, as_targets
 from ._base import BaseSVM, Kernel
 from ._classifier import BaseSVC
 from ._docs import documented
@@ -22,7 +22,7 @@ __all__ = ["SVC", "SVR", "LinearSVC", "LinearSVR", "NuSVC", "NuSVR", "OneClassSV
 
 class _BaseSVR(RegressorMixin, BaseSVM):
     def _targets(self, y: Any, options: _native.SvmOptions) -> Targets:
-        return Targets(np.ascontiguousarray(as_column(y, self), dtype=np.float64))
+        return Targets(as_targets(y, self, several=False))
 
     def predict(self, X: Samples) -> Floats:
         """The fitted function's value at each row."""
