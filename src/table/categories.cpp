@@ -63,7 +63,7 @@ bool case_has_meaning(std::span<const Spelling> spellings) {
   std::set<std::string_view> letters;
   for (std::size_t i = 1; i < spellings.size(); ++i) {
     const Spelling& one = spellings[i];
-    const auto length = std::ranges::count_if(one.form, [](char c) { return (c & 0xC0) != 0x80; });
+    const std::size_t length = count_characters(one.form);
     if (length == 1 && one.key == spellings[i - 1].key && one.form != spellings[i - 1].form) {
       letters.insert(one.key);
     }

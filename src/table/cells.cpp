@@ -108,8 +108,7 @@ std::string case_key(std::string_view form) {
 
 std::string label_key(std::string_view name) {
   std::string form = form_key(name);
-  const auto letters = std::ranges::count_if(form, [](char c) { return (c & 0xC0) != 0x80; });
-  return letters > 2 ? folded(form) : form;
+  return count_characters(form) > 2 ? folded(form) : form;
 }
 
 NameIndex::NameIndex(std::span<const std::string> names) {

@@ -1,10 +1,16 @@
 // The keys and forms of cells that only the library needs.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
 namespace margent {
+
+/// The code points in UTF-8 text.
+inline std::size_t count_characters(std::string_view text) {
+  return std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; });
+}
 
 /// The shortest text that reads back as the value, with no exponent for a whole number.
 std::string shortest_text(double value);

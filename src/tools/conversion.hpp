@@ -40,6 +40,11 @@ void check_file_labels(std::span<const double> labels, bool classifies);
 /// The same unless nr_class is their number, or 2 if there are none.
 void check_class_count(std::size_t classes, std::span<const double> labels);
 
+/// Both tools train on data with one class, where margent's own fits refuse it.
+inline std::string warning_of_lone_label(double label) {
+  return message("there is only one class, so the model always predicts ", label);
+}
+
 /// A file's labels in rising order, each with its place in the file. Throws `DataError` for one
 /// label.
 struct RankedClasses {

@@ -151,8 +151,7 @@ ToolFit<LiblinearModel> train_liblinear(const LibsvmData& samples, const Libline
     file.labels = whole.labels;
     file.solver = options.solver;
     file.features = std::max(0, samples.highest_index);
-    result.warnings = {
-        message("there is only one class, so the model always predicts ", file.labels[0])};
+    result.warnings = {warning_of_lone_label(file.labels[0])};
   } else {
     Model model = fit_liblinear(samples, whole, options, execution);
     model.notes[liblinear_solver_note] = std::to_string(options.solver);

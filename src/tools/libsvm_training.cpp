@@ -86,8 +86,7 @@ class LibsvmTrainer {
       file.kernel = options_.kernel;
       file.labels = whole_.labels;
       file.support_per_class = {0};
-      result.warnings = {
-          message("there is only one class, so the model always predicts ", file.labels[0])};
+      result.warnings = {warning_of_lone_label(file.labels[0])};
       return result;
     }
     const SvmModel svm = fit(whole_);

@@ -1,5 +1,7 @@
 #include "tools/text_file.hpp"
 
+#include "table/words.hpp"
+
 namespace margent {
 
 std::string_view TextFile::first_word_of(std::string_view text) {
@@ -45,14 +47,7 @@ std::size_t as_count(double value, std::string_view what, std::size_t most) {
 
 std::string spaced(std::span<const double> numbers) {
   std::string text;
-  for (const double number : numbers) {
-    text += ' ';
-    if (std::abs(number) < 1e15 && number == std::floor(number)) {
-      append_number(text, static_cast<std::int64_t>(number));
-    } else {
-      append_number(text, number);
-    }
-  }
+  for (const double number : numbers) text.append(1, ' ').append(shortest_text(number));
   return text;
 }
 
