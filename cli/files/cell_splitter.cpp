@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#include "decoders.hpp"
 #include "margent/cells.hpp"
 #include "margent/table.hpp"
 
@@ -51,7 +52,7 @@ bool CellSplitter::feed(std::string_view line) {
   } else {
     cells_.clear();
     copies_used_ = cells_held_ = 0;
-    if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
+    if (line.starts_with(utf8_mark)) line.remove_prefix(utf8_mark.size());
   }
   for (; at <= line.size(); ++at) {
     if (cells_.size() + line.size() < max_table_columns && !line.substr(at).starts_with('"')) {

@@ -22,7 +22,7 @@ ByteSource text_of(ByteSource bytes, const std::string& path, const CommonArgume
         "or as CSV");
   }
   const bool is_workbook = start.starts_with("PK\3\4");
-  is_from_spreadsheet = is_workbook || table.encoding || start.starts_with("\xEF\xBB\xBF") ||
+  is_from_spreadsheet = is_workbook || table.encoding || start.starts_with(utf8_mark) ||
                         start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF");
   if (!is_workbook) {
     if (table.sheet) throw OptionError("--sheet applies only to an .xlsx workbook");

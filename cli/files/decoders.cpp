@@ -262,7 +262,7 @@ ByteSource as_utf8(ByteSource source, const std::optional<std::string>& encoding
                               {"\0\0\xFE\xFF"sv, "UTF-32"},
                               {"\xFF\xFE", "UTF-16"},
                               {"\xFE\xFF", "UTF-16"}};
-  if (encoding && !peek_start(source).starts_with("\xEF\xBB\xBF")) {
+  if (encoding && !peek_start(source).starts_with(utf8_mark)) {
     formats.push_back({"", *encoding});
   }
   return decoded_as(std::move(source), formats);

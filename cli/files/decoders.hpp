@@ -2,10 +2,14 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "margent/lines.hpp"
 
 namespace margent::cli {
+
+/// The byte-order mark.
+inline constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
 
 // These two read the first bytes at once. Reading their result throws `DataError` if the stream is
 // cut off or damaged.

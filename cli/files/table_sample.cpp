@@ -144,7 +144,7 @@ bool has_lone_decimal_commas(Lines& lines, const TableSample& sample, unsigned h
 std::optional<char> hinted_delimiter(Lines& lines) {
   if (lines.peek(0) == nullptr) return std::nullopt;
   std::string_view line = *lines.peek(0);
-  for (const std::string_view start : {"\xEF\xBB\xBF", "\""}) {
+  for (const std::string_view start : {utf8_mark, std::string_view("\"")}) {
     if (line.starts_with(start)) line.remove_prefix(start.size());
   }
   const bool is_hint = line.size() > 4 && line.starts_with("sep=") && delimiters.contains(line[4]);
