@@ -16,7 +16,7 @@ const Machine* machine_between(const SvmParts& parts, double first_label, double
   const std::size_t first = place(first_label);
   const std::size_t second = place(second_label);
   if (first == count || second == count) return nullptr;
-  return &parts.machines[pair_count(count) - pair_count(count - first) + second - first - 1];
+  return &parts.machines[pair_number(count, first, second)];
 }
 
 /// Coefficients at their bound follow C. Where few are, a larger C hardly moves the solution.
