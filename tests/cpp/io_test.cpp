@@ -2,6 +2,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <array>
+#include <cmath>
 #include <cstring>
 #include <random>
 
@@ -159,6 +161,39 @@ TEST(ModelFile, Format1StillOpens) {
   const std::vector<double> point{5, 7};
   EXPECT_NEAR(model.decision_values(MatrixView::dense(point.data(), 1, 2))[0], 1, 1e-12);
   EXPECT_EQ(model.steps.size(), 1U);
+}
+
+TEST(ModelFile, Format1OfModelsWithoutClassesStillOpens) {
+  const double point = 0.25;
+  const MatrixView x = MatrixView::dense(&point, 1, 1);
+  // Least squares after a polynomial step, on points of 1 + 2x + 3x².
+  EXPECT_NEAR(load_model(MODELS "/polynomial.format1.model").predict(x)[0], 1.6875, 1e-12);
+
+  // These two have the samples 0 and 1, and an RBF kernel with gamma 1.
+  const double with_first = std::exp(-point * point);
+  const double with_second = std::exp(-(1 - point) * (1 - point));
+  const double between = std::exp(-1.0);
+  // The targets -1 and 1 are on the edges of a tube of 0.25.
+  EXPECT_NEAR(load_model(MODELS "/svr.format1.model").predict(x)[0],
+              0.75 * (with_second - with_first) / (1 - between), 1e-12);
+  // With nu = 0.5, each has the coefficient 0.5 and is on the boundary.
+  EXPECT_NEAR(load_model(MODELS "/one-class.format1.model").decision_values(x)[0],
+              (with_first + with_second - 1 - between) / 2, 1e-12);
+}
+
+// Each has three classes, and the probabilities are those that it gave when it was saved.
+TEST(ModelFile, Format1OfModelsWithProbabilitiesStillOpens) {
+  const std::vector<double> point{3, 1};
+  const auto expect_chances = [&](const char* path, const std::array<double, 3>& recorded) {
+    const std::vector<double> chances =
+        load_model(path).probabilities(MatrixView::dense(point.data(), 1, 2));
+    ASSERT_EQ(chances.size(), recorded.size()) << path;
+    for (std::size_t c = 0; c < recorded.size(); ++c) {
+      EXPECT_NEAR(chances[c], recorded[c], 1e-9) << path;
+    }
+  };
+  expect_chances(MODELS "/nu-svc.format1.model", {0.2830140213, 0.5019410886, 0.2150448901});
+  expect_chances(MODELS "/layer.format1.model", {0.0394424612, 0.9577969269, 0.0027606119});
 }
 
 }  // namespace
