@@ -1,6 +1,7 @@
 // margent explain
 #include "margent/explain.hpp"
 
+#include "grid.hpp"
 #include "stream_input.hpp"
 #include "training_rows.hpp"
 
@@ -108,14 +109,12 @@ void explain_state(const ExplainArguments& arguments, SavedLearner saved) {
     throw OptionError("--train, --text and --plain do not apply to an online learner");
   }
   OnlineLearner& learner = saved.learner;
-  StreamArguments as_stream;
-  as_stream.common = arguments.common;
-  as_stream.table = arguments.table;
   Lines lines(open_text(arguments.common.data, arguments.common, arguments.table));
   StreamSample sample;
   std::size_t rows = 0;
   naming_line(arguments.common.data, lines, [&] {
-    const auto input = open_stream(lines, as_stream, learner, saved.names, Wanted::features);
+    const auto input = open_stream(lines, arguments.common, arguments.table, learner, saved.names,
+                                   Wanted::features);
     while (rows < arguments.row && input->next(sample)) ++rows;
   });
   if (rows < arguments.row) refuse_row(arguments, rows);
@@ -182,7 +181,7 @@ Report voter_json(const Model& model, const std::optional<TrainingRows>& trainin
 }
 
 void explain_model(const ExplainArguments& arguments, const Model& model) {
-  if (!model.has_learner() || model.kmeans) model.refuse("does not predict by a vote of its rows");
+  check_votes(model);
   const SampleFile sample = read_row(arguments, model);
   CommonArguments of_training = arguments.common;
   of_training.data = arguments.train;

@@ -3,6 +3,7 @@
 
 #include <fmt/ranges.h>
 
+#include "grid.hpp"
 #include "training_rows.hpp"
 
 namespace margent::cli {
@@ -11,7 +12,7 @@ namespace {
 Report role_json(const Model& model, const TrainingRows& training, std::size_t row,
                  const SampleRole& role) {
   Report report = training.identify(row);
-  if (!model.classes().empty() || model.predicts_quantities()) {
+  if (takes_labels(model)) {
     report["label"] = label_json(model, training.data().y[row]);
   }
   report["role"] = name_of(role.role);
@@ -61,9 +62,7 @@ void roles(const RolesArguments& arguments) {
     check_output(arguments.output, {arguments.model, common.data, arguments.weights});
   }
   const Model model = read_model(arguments.model);
-  if (!model.svm && !model.linear) {
-    model.refuse("is no SVM or logistic regression, so it has no margin");
-  }
+  check_margin(model);
   const TrainingRows training(model, common, arguments.table, arguments.weights, arguments.keep);
   const Roles roles = training.samples().with_locations([&] {
     return roles_of(model, training.data(), ProgressLine(common, "finding roles").execution());

@@ -8,8 +8,7 @@ namespace margent::cli {
 TrainingRows::TrainingRows(const Model& model, const CommonArguments& common,
                            const TableArguments& table, const std::string& weights,
                            const std::vector<std::string>& keep) {
-  ModelInput input(model, common, table, !model.classes().empty() || model.predicts_quantities(),
-                   keep);
+  ModelInput input(model, common, table, takes_labels(model), keep);
   if (keep.empty()) input.keep_an_unused_column();
   is_from_spreadsheet_ = input.is_from_spreadsheet();
   std::size_t width = 0;
@@ -73,31 +72,6 @@ Report TrainingRows::identify(std::size_t training_row) const {
   }
   for (const auto& [name, cells] : kept_) report["kept"][name] = cells[training_row];
   return report;
-}
-
-Grid grid_of(const Report& objects) {
-  return grid_of(objects, [](const Report& value) {
-    return value.is_string() ? short_name(value.get<std::string>())
-           : value.is_null() ? "-"
-                             : list_text(value);
-  });
-}
-
-Grid grid_of(const Report& objects, std::string (*text_of)(const Report&)) {
-  Grid grid(1);
-  for (const Report& object : objects) {
-    std::vector<std::string>& cells = grid.emplace_back();
-    const auto add = [&](const std::string& name, const Report& value) {
-      if (grid.size() == 2) grid[0].push_back(text_of(name));
-      cells.push_back(text_of(value));
-    };
-    for (const auto& item : object.items()) {
-      if (!item.value().is_object()) add(item.key(), item.value());
-      if (item.key() != "kept") continue;
-      for (const auto& kept : item.value().items()) add(kept.key(), kept.value());
-    }
-  }
-  return grid;
 }
 
 }  // namespace margent::cli
