@@ -4,13 +4,15 @@ import os
 import re
 import shlex
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
+from pages import PAGES, blocks
 
 from processes import ROOT, output_of
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+COMPILERS = {"c": ["gcc", "-std=c99"], "cpp": [os.environ.get("CXX", "g++"), "-std=c++23"]}
 
 
 def test_the_agent_that_forgets_recovers_sooner():
@@ -24,28 +26,76 @@ def test_the_agent_that_forgets_recovers_sooner():
     assert nimble < stubborn
 
 
-def examples(language):
-    """Each page's blocks in this language, joined. Blocks marked `sh` are left to the reader."""
-    found = {
-        page.name: "".join(re.findall(f"```{language}\n(.*?)```", page.read_text(), re.DOTALL))
-        for page in PAGES
-    }
-    return [pytest.param(code, id=name) for name, code in found.items() if code]
+def code_of(page, language):
+    return [code for marked, code in blocks(page) if marked == language]
 
 
-@pytest.mark.parametrize("code", examples("python"))
-def test_python_examples(code, tmp_path):
+def pages_with(language):
+    return [pytest.param(page, id=page.name) for page in PAGES if code_of(page, language)]
+
+
+def preparation(page, language):
+    """The commands that come just before a block in this language, which may need their files."""
+    return [
+        code
+        for (first, code), (second, _) in pairwise(blocks(page))
+        if (first, second) == ("bash", language) and "./dev" not in code
+    ]
+
+
+@pytest.fixture
+def run_shell(program, tmp_path):
+    """Runs commands in a new folder that has the checkout's examples."""
+    (ROOT / "build").mkdir(exist_ok=True)
+    for folder in ("build", "examples"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
+    environment = os.environ | {"PATH": f"{Path(program).parent}:{os.environ['PATH']}"}
+
+    def run(commands):
+        script = "".join(commands).replace("./dev run", f"{shlex.quote(str(ROOT))}/dev run")
+        script = re.sub(r"(?m)^\./dev test\b.*", "", script)  # That is what runs this.
+        return output_of("bash", "-euo", "pipefail", "-c", script, cwd=tmp_path, env=environment)
+
+    return run
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_no_example_is_left_out(page):
+    """A block with no language is output. One marked `sh` installs, builds or serves."""
+    assert {language for language, _ in blocks(page)} <= {"", "sh", "bash", "python", *COMPILERS}
+    if page.name != "install.md":
+        for line in "".join(code_of(page, "sh")).splitlines():
+            assert re.match(r"\./dev (?!run)|dask (scheduler|worker) ", line)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", pages_with("bash"))
+def test_shell_examples(page, run_shell):
+    assert run_shell(code_of(page, "bash"))
+
+
+@pytest.mark.parametrize("page", pages_with("python"))
+def test_python_examples(page, run_shell, tmp_path):
+    run_shell(preparation(page, "python"))
+    code = "".join(code_of(page, "python"))
     assert output_of(sys.executable, "-W", "error", "-c", code, cwd=tmp_path)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("code", examples("bash"))
-def test_shell_examples(code, program, tmp_path):
-    (ROOT / "build").mkdir(exist_ok=True)
-    for folder in ("build", "examples"):
-        (tmp_path / folder).symlink_to(ROOT / folder)
-    path = f"{Path(program).parent}:{os.environ['PATH']}"
-    script = code.replace("./dev run", f"{shlex.quote(str(ROOT))}/dev run")
-    assert "accuracy" in output_of(
-        "bash", "-euc", script, cwd=tmp_path, env=os.environ | {"PATH": path}
-    )
+@pytest.mark.parametrize(
+    ("page", "language", "code"),
+    [
+        pytest.param(page, language, code, id=f"{page.name}-{language}-{number}")
+        for page in PAGES
+        for language in COMPILERS
+        for number, code in enumerate(code_of(page, language), 1)
+    ],
+)
+def test_compiled_examples(page, language, code, program, run_shell, tmp_path):
+    source = tmp_path / f"example.{language}"
+    source.write_text(code)
+    library = Path(program).parent / "src/libmargent.a"
+    flags = ["-O0", "-pedantic", "-Wall", "-Werror", "-I", ROOT / "include", "-pthread"]
+    output_of(*COMPILERS[language], *flags, source, library, "-lstdc++", "-lm", cwd=tmp_path)
+    run_shell(preparation(page, language))
+    assert output_of("./a.out", cwd=tmp_path)
