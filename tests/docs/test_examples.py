@@ -81,21 +81,35 @@ def test_python_examples(page, run_shell, tmp_path):
     assert output_of(sys.executable, "-W", "error", "-c", code, cwd=tmp_path)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("page", "language", "code"),
-    [
-        pytest.param(page, language, code, id=f"{page.name}-{language}-{number}")
-        for page in PAGES
-        for language in COMPILERS
-        for number, code in enumerate(code_of(page, language), 1)
-    ],
-)
-def test_compiled_examples(page, language, code, program, run_shell, tmp_path):
-    source = tmp_path / f"example.{language}"
-    source.write_text(code)
-    library = Path(program).parent / "src/libmargent.a"
+@pytest.fixture
+def run_source(program, tmp_path):
+    """Compiles a program against the library beside the margent under test, and runs it."""
     flags = ["-O0", "-pedantic", "-Wall", "-Werror", "-I", ROOT / "include", "-pthread"]
-    output_of(*COMPILERS[language], *flags, source, library, "-lstdc++", "-lm", cwd=tmp_path)
-    run_shell(preparation(page, language))
-    assert output_of("./a.out", cwd=tmp_path)
+    libraries = [Path(program).parent / "src/libmargent.a", "-lstdc++", "-lm"]
+
+    def run(language, code):
+        source = tmp_path / f"example.{language}"
+        source.write_text(code)
+        output_of(*COMPILERS[language], *flags, source, *libraries, cwd=tmp_path)
+        return output_of("./a.out", cwd=tmp_path)
+
+    return run
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", pages_with("c"))
+def test_c_examples(page, run_shell, run_source):
+    run_shell(preparation(page, "c"))
+    for code in code_of(page, "c"):
+        assert run_source("c", code)
+
+
+@pytest.mark.slow
+def test_cpp_examples(run_source):
+    """The programs become functions of one, since their headers take most of the time."""
+    programs = [code for page in PAGES for code in code_of(page, "cpp")]
+    functions = [
+        code.replace("int main()", f"void example{n}()") for n, code in enumerate(programs)
+    ]
+    calls = "".join(f"example{n}();" for n in range(len(programs)))
+    assert run_source("cpp", "".join(functions) + f"int main() {{ {calls} }}")
