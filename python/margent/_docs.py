@@ -41,7 +41,7 @@ _ONLINE_PARAMETERS = _PARAMETERS | {
     "gamma": "A larger value makes each sample's reach shorter. 'scale' follows the data, as "
     "1 / the sum of the scaled features' variances. 'auto' is 1 / the first sample's features.",
     "tol": "The optimality gap that each change restores.",
-    "cache_size": "Memory for kernel values, in MiB. Twice as much is taken to change the scaling.",
+    "cache_size": "Memory for kernel values, in MiB. Changing the scaling takes as much again.",
     "window": "The most samples that are held. Beyond it, the one with the earliest date goes.",
     "max_age": "A sample goes once it is older than this: a number in the units of `t`, or a "
     "timedelta. Until a date is given, the clock counts samples.",

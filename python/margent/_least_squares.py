@@ -243,8 +243,8 @@ class ElasticNet(_Sparse):
 class BestSubset(LinearRegressor):
     """Least squares on the few features that serve best: the L0 penalty.
 
-    Up to 32 features, branch and bound finds the best subset. Beyond, features are added greedily
-    and then exchanged until no single exchange helps.
+    Branch and bound finds the best subset of up to 25 features, and of up to 32 unless it warns.
+    Beyond, features are added greedily and then exchanged until no single exchange helps.
     """
 
     _name = "best-subset"
