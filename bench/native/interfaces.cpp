@@ -27,7 +27,7 @@ Model fit(std::string_view name, const TrainingData& data) {
     return Model{.linear = fit_linear(data, method)};
   };
   if (name == "SVC") return {.svm = fit_svm(data, {})};
-  if (name == "SVR") return {.svm = fit_svm(data, {.type = SvmType::svr})};
+  if (name == "SVR") return {.svm = fit_svm(data, {.type = SvmType::epsilon_svr, .kernel = {}})};
   if (name == "LinearSVC") return linear(LinearOptions{});
   if (name == "LogisticRegression") return linear(LinearOptions{.loss = Loss::logistic});
   if (name == "Ridge") return linear(LinearOptions{.loss = Loss::squared});

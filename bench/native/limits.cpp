@@ -72,7 +72,7 @@ double tile_rate(KernelType type, std::size_t features) {
   std::ranges::generate(values, [&] { return std::normal_distribution<>()(random); });
   const MatrixView x = MatrixView::dense(values.data(), samples, features);
   const std::vector<Index> rows = first_indices(samples);
-  const Execution execution{.threads = 1};
+  const Execution execution;
   Executor executor(execution);
   const Ops& ops = ops_for(execution);
   const Packer packer(x, rows, {.type = type, .gamma = 1.0 / static_cast<double>(features)}, false,
