@@ -78,5 +78,7 @@ function(margent_carry_runtime target)
   if(MARGENT_STATIC_RUNTIME AND LINUX AND NOT (BUILD_SHARED_LIBS OR MARGENT_SANITIZE
                                                OR CMAKE_CROSSCOMPILING))
     target_link_options(${target} PRIVATE -static-libstdc++)
+    # The runtime's arithmetic helpers go in too. The unwinder stays shared, as a process needs one.
+    target_link_libraries(${target} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-l:libstdc++.a;-lgcc>")
   endif()
 endfunction()

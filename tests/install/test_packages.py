@@ -23,8 +23,10 @@ print(margent.SVC(C=10).fit(X[::2], y[::2]).score(X[1::2], y[1::2]))
 """
 
 
-def libraries_needed_by(binary):
-    return set(re.findall(r"NEEDED.*\[(.+?)[.-]", output_of("readelf", "--dynamic", binary)))
+def runs_on_old_runtimes(binary):
+    """Whether it asks nothing of the system's C++ runtime, and nothing recent of its libgcc."""
+    needs = output_of("readelf", "--dynamic", "--version-info", binary)
+    return not re.search(r"libstdc\+\+|libc\+\+|GCC_\d\d", needs)
 
 
 @pytest.fixture(scope="module")
@@ -42,12 +44,12 @@ def test_the_wheel_trains_in_an_empty_environment(wheel, tmp_path):
     assert float(score) > 0.97
 
 
-def test_the_wheel_needs_only_the_c_runtime_and_hides_what_it_carries(wheel, tmp_path):
+def test_the_wheel_carries_its_runtime_and_hides_it(wheel, tmp_path):
     with zipfile.ZipFile(wheel) as archive:
         assert {"margent/py.typed", "margent/_native.pyi"} <= set(archive.namelist())
         archive.extractall(tmp_path)
     (module,) = tmp_path.rglob("*.so")
-    assert libraries_needed_by(module) <= {"libc", "libm", "libgcc_s", "ld"}
+    assert runs_on_old_runtimes(module)
     assert not re.search("utf8proc|__cxa_", output_of("nm", "--dynamic", "--defined-only", module))
 
 
@@ -82,6 +84,8 @@ def test_the_debian_package_trains_and_has_its_help(program, tmp_path):
     ):
         assert (usr / name).stat().st_size > 0
 
+    assert runs_on_old_runtimes(usr / "bin/margent")
+    assert runs_on_old_runtimes(next(usr.rglob("libmargent_c.so")))
     dump_svmlight_file(*load_digits(return_X_y=True), str(tmp_path / "digits.svm"))
     output_of(usr / "bin/margent", "train", "digits.svm", "-o", "m", cwd=tmp_path)
     assert "accuracy" in output_of(usr / "bin/margent", "evaluate", "m", "digits.svm", cwd=tmp_path)
