@@ -2,7 +2,9 @@
 
 import importlib
 import multiprocessing
+import os
 import re
+import resource
 import signal
 import sys
 import time
@@ -141,11 +143,19 @@ def _measure(library: Library, case: Case, folder: Path, seconds: float, patienc
     )
 
 
+def _limit_memory() -> None:
+    """Some peers make wide sparse data dense, or square, which would take the machine down."""
+    half = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
+    allowed = resource.getrlimit(resource.RLIMIT_DATA)[1]
+    limit = half if allowed == resource.RLIM_INFINITY else min(half, allowed)
+    resource.setrlimit(resource.RLIMIT_DATA, (limit, allowed))
+
+
 def in_own_process(function: Callable[..., _Answer], *arguments: Any) -> _Answer:
     # The server has imported what all need, and has computed nothing.
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(["__main__", "measure"])
-    with ProcessPoolExecutor(1, context) as pool:
+    with ProcessPoolExecutor(1, context, _limit_memory) as pool:
         return pool.submit(function, *arguments).result()
 
 

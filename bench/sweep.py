@@ -1,5 +1,6 @@
 """Runs every batch model on generated data of each shape and size, and ranks the gaps to the peers."""
 
+import sys
 from collections.abc import Iterator
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, replace
@@ -80,9 +81,10 @@ def _race(case: Case, folder: Path, seconds: float) -> tuple[dict[str, Result], 
                 result = in_own_process(structure.measure, *arguments)
             else:
                 result = measure(library, case, folder, seconds, patience)
-        except BrokenProcessPool:
+        except (BrokenProcessPool, MemoryError) as error:
             if not patience:
                 raise
+            print(f"  {library.name} stopped: {type(error).__name__}", file=sys.stderr)
             raise NotImplementedError from None
         whole = result.fit_seconds + result.predict_seconds
         # A later peer matters only if it can beat this one.
