@@ -94,7 +94,7 @@ add_executable(
   training_rows.cpp
   training_set.cpp
   tune.cpp)
-target_link_libraries(margent_cli PRIVATE margent_cli_files margent_cli11)
+target_link_libraries(margent_cli PRIVATE margent_cli_files margent::margent margent_cli11)
 set_target_properties(margent_cli margent_cli_files PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 set_target_properties(margent_cli PROPERTIES OUTPUT_NAME margent
                                              RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -73,7 +73,7 @@ function(margent_embed target name)
 endfunction()
 
 # Lets the target run on a system whose C++ runtime is older than the compiler's. With a shared
-# libmargent, exceptions would cross between two runtimes.
+# libmargent, exceptions would cross between two runtimes. Call it after linking margent directly.
 function(margent_carry_runtime target)
   if(MARGENT_STATIC_RUNTIME AND LINUX AND NOT (BUILD_SHARED_LIBS OR MARGENT_SANITIZE
                                                OR CMAKE_CROSSCOMPILING))
