@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterator
-from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import geometric_mean
@@ -81,8 +80,8 @@ def _race(case: Case, folder: Path, seconds: float) -> tuple[dict[str, Result], 
                 result = in_own_process(structure.measure, *arguments)
             else:
                 result = measure(library, case, folder, seconds, patience)
-        except (BrokenProcessPool, MemoryError) as error:
-            if not patience:
+        except (RuntimeError, MemoryError) as error:  # Out of time, or of memory.
+            if not patience or isinstance(error, NotImplementedError):
                 raise
             print(f"  {library.name} stopped: {type(error).__name__}", file=sys.stderr)
             raise NotImplementedError from None
@@ -109,7 +108,9 @@ def _standing(case: Case, folder: Path, seconds: float) -> _Standing:
     quality = f"{ours.score:.4g} / {peers[name].score:.4g}"
     if ours.objective and (theirs := peers[name].objective):
         quality += f" ({theirs / ours.objective - 1:+.0e})"
-    return _Standing(fit, use, [*cells, name, f"{fit:.1f}×", f"{use:.1f}×", quality])
+    cells += [name, f"{fit:.1f}×", f"{use:.1f}×", quality]
+    print(" ", *cells[1:], sep="  ", file=sys.stderr)
+    return _Standing(fit, use, cells)
 
 
 def report(suite: str, folder: Path, match: str, seconds: float) -> Iterator[str]:
