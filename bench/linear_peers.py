@@ -4,6 +4,7 @@ Each function takes the parameters of a case, and raises `NotImplementedError` f
 cannot fit. Only the peer's own work is timed, where its input can be converted beforehand.
 """
 
+import importlib
 from typing import Any
 
 import numpy as np
@@ -61,11 +62,9 @@ def multicore(estimator: str, given: dict[str, Any], classes: int) -> Any:
 
 
 def skglm(estimator: str, given: dict[str, Any], classes: int) -> Any:
-    import skglm
-
     if estimator not in ("Lasso", "ElasticNet"):
         raise NotImplementedError  # Its LinearSVC has no intercept.
-    return getattr(skglm, estimator)(**given)
+    return getattr(importlib.import_module("skglm"), estimator)(**given)
 
 
 def snapml(estimator: str, given: dict[str, Any], classes: int) -> Any:

@@ -154,7 +154,8 @@ def _limit_memory() -> None:
 def in_own_process(function: Callable[..., _Answer], *arguments: Any) -> _Answer:
     # The server has imported what all need, and has computed nothing.
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["__main__", "measure"])
+    context.set_forkserver_preload(["run"])
+    os.environ["PYTHONPATH"] = str(Path(__file__).parent)  # The server ignores sys.path.
     with ProcessPoolExecutor(1, context, _limit_memory) as pool:
         return pool.submit(function, *arguments).result()
 
