@@ -21,7 +21,7 @@ double Centres::square(const Row& x, Index centre) const {
     double total = squares_[centre];
     for (std::size_t entry = 0; entry < x.values.size(); ++entry) {
       const double value = x.values[entry];
-      total += value * (value - (x.column(entry) < width() ? 2 * own.values[x.column(entry)] : 0));
+      total += value * (value - 2 * own.values[x.column(entry)]);
     }
     if (total > 1e-4 * squares_[centre]) return total;
   }

@@ -24,7 +24,7 @@ class Centres {
   [[nodiscard]] const RowTable& table() const { return table_; }
   [[nodiscard]] Row row(Index centre) const { return {values_.subspan(centre * width(), width())}; }
 
-  /// It depends on the row and the centre alone. A sparse row may have any width.
+  /// It depends on the row and the centre alone. The row is no wider than the centres.
   [[nodiscard]] double square(const Row& x, Index centre) const;
 
  private:

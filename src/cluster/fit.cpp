@@ -67,18 +67,6 @@ Vector seeds_for(const ClusterSamples& samples, Seeder& seeder, const KMeansOpti
   return seeds;
 }
 
-/// In the caller's features. Each row of a sparse result has an entry for every used feature.
-Matrix centres_matrix(Vector values, std::size_t clusters, Indices used, std::size_t features) {
-  if (used.empty()) return Matrix::dense(std::move(values), clusters, features);
-  std::vector<std::int32_t> columns;
-  std::vector<std::int64_t> starts{0};
-  for (std::size_t c = 0; c < clusters; ++c) {
-    columns.append_range(used);
-    starts.push_back(static_cast<std::int64_t>(columns.size()));
-  }
-  return Matrix::sparse(std::move(values), std::move(columns), std::move(starts), features);
-}
-
 }  // namespace
 
 void KMeansOptions::validate() const {
@@ -97,9 +85,10 @@ Clustering fit_kmeans(const MatrixView& x, const KMeansOptions& options, const E
   // Centres that are given may use any feature.
   const Narrowed narrowed(x, start == nullptr ? 1 : x.columns(), executor);
   const std::size_t width = narrowed.view().columns();
-  if (options.clusters > max_fitted_values / width) {
-    throw DataError(message("the number of clusters must be at most ", max_fitted_values / width,
-                            " for ", width, " features, as more would take too much memory, got ",
+  const std::size_t held = is_mostly_unused(x) ? width : x.columns();
+  if (options.clusters > max_fitted_values / held) {
+    throw DataError(message("the number of clusters must be at most ", max_fitted_values / held,
+                            " for ", held, " features, as more would take too much memory, got ",
                             options.clusters));
   }
   const ClusterSamples samples(narrowed.view(), weights, executor);
@@ -118,7 +107,7 @@ Clustering fit_kmeans(const MatrixView& x, const KMeansOptions& options, const E
     // The same clusters in another order must not win by rounding error.
     if (run > 0 && summary.objective >= (1 - 1e-12) * parts.summary.objective) continue;
     parts.summary = summary;
-    parts.centres = centres_matrix(lloyd.centres(), options.clusters, narrowed.used(), x.columns());
+    parts.centres = widened(lloyd.centres(), options.clusters, narrowed.used(), x);
     parts.sizes = lloyd.sizes();
     labels.assign(lloyd.labels().begin(), lloyd.labels().end());
   }

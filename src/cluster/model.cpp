@@ -63,17 +63,24 @@ struct KMeansModel::State {
         used(checked_features(parts)),
         centres(parts.centres.values(), used.empty() ? parts.features : used.size()) {}
 
+  /// Empty if the centres have all the features of `x`.
+  [[nodiscard]] std::vector<Index> features_kept(const MatrixView& x) const {
+    return used.empty() && x.columns() > parts.features ? first_indices(parts.features) : used;
+  }
+
   [[nodiscard]] RowTable rows_of(const MatrixView& x) const {
     check_width(x, parts.features);
-    return used.empty() ? RowTable(x) : RowTable(keep_columns(x, used));
+    const std::vector<Index> kept = features_kept(x);
+    return kept.empty() ? RowTable(x) : RowTable(keep_columns(x, kept));
   }
 
   /// What each row has outside the used features adds this to all its squared distances.
   [[nodiscard]] Vector squares_outside(const MatrixView& x) const {
     Vector squares(x.rows());
-    const FeatureIndex index(used);
+    const std::vector<Index> kept = features_kept(x);
+    const FeatureIndex index(kept);
     RowBuffer buffer;
-    for (std::size_t i = 0; !used.empty() && i < x.rows(); ++i) {
+    for (std::size_t i = 0; !kept.empty() && i < x.rows(); ++i) {
       const Row row = x.row(i, buffer);
       for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
         if (index.find(row.column(entry)) == FeatureIndex::absent) {

@@ -55,7 +55,8 @@ void pack_gram(const RowList& x, const GramPacking& packing, T* HWY_RESTRICT pan
   }
 }
 
-template <class T>
+/// Over the first `vectors` vectors of the right panel.
+template <class T, std::size_t vectors>
 HWY_NOINLINE void gram_tile(const T* left, const T* right, std::size_t depth, double sign,
                             Gram<double> out) {
   const Tag<double> wide;
@@ -65,13 +66,14 @@ HWY_NOINLINE void gram_tile(const T* left, const T* right, std::size_t depth, do
     for (std::size_t j = 0; j < columns; j += 8) __builtin_prefetch(out.row(i) + j);
   }
   HWY_ALIGN T tile[height * columns];
-  outer_tile<height, 3>(
+  outer_tile<height, vectors>(
       Tag<T>(), depth, [&](std::size_t i, std::size_t k) { return left[k * columns + i]; },
       [&](std::size_t k) { return right + k * columns; },
       [&](std::size_t i, std::size_t j, Vec<T> sums)
           HWY_ATTR { hn::Store(sums, Tag<T>(), tile + i * columns + j); });
 #pragma GCC unroll 24
   for (std::size_t at = 0; at < height * columns; at += lanes<double>) {
+    if (at % columns >= vectors * lanes<T>) continue;
     double* target = out.row(at / columns) + at % columns;
     Vec<double> sums;
     if constexpr (std::is_same_v<T, float>) {
@@ -89,9 +91,12 @@ void add_gram_panel(const T* panels, std::size_t depth, std::size_t panel, std::
   constexpr std::size_t columns = gram_columns<T>;
   const std::size_t top = panel * columns;
   for (std::size_t j = top; j < width; j += columns) {
+    const auto tile = width - j <= lanes<T>       ? gram_tile<T, 1>
+                      : width - j <= 2 * lanes<T> ? gram_tile<T, 2>
+                                                  : gram_tile<T, 3>;
     for (std::size_t i = 0; i < columns && top + i < width; i += gram_height<T>) {
-      gram_tile(panels + top * depth + i, panels + j * depth, depth, sign,
-                {out.row(top + i) + j, out.stride});
+      tile(panels + top * depth + i, panels + j * depth, depth, sign,
+           {out.row(top + i) + j, out.stride});
     }
   }
 }

@@ -36,6 +36,26 @@ std::vector<Index> used_features(const MatrixView& x, Indices rows, Executor& ex
   return used;
 }
 
+Matrix widened(std::vector<double> values, std::size_t rows, Indices used, const MatrixView& x) {
+  if (used.empty()) return Matrix::dense(std::move(values), rows, x.columns());
+  if (!is_mostly_unused(x)) {
+    std::vector<double> all(rows * x.columns());
+    for (std::size_t i = 0; i < rows; ++i) {
+      for (std::size_t j = 0; j < used.size(); ++j) {
+        all[i * x.columns() + used[j]] = values[i * used.size() + j];
+      }
+    }
+    return Matrix::dense(std::move(all), rows, x.columns());
+  }
+  std::vector<std::int32_t> columns;
+  std::vector<std::int64_t> starts{0};
+  while (starts.size() <= rows) {
+    columns.append_range(used);
+    starts.push_back(static_cast<std::int64_t>(columns.size()));
+  }
+  return Matrix::sparse(std::move(values), std::move(columns), std::move(starts), x.columns());
+}
+
 FeatureIndex::FeatureIndex(Indices features) {
   if (features.empty()) return;
   // A table is several times faster than hashing. Use one as far as it stays in proportion.

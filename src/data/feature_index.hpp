@@ -16,6 +16,15 @@ inline bool is_mostly_unused(const MatrixView& x) {
   return x.is_sparse() && x.columns() > 2 * x.entries() + 65'536;
 }
 
+/// Whether a fit is quicker without the unused features, even if its result has them all.
+inline bool narrowing_pays(const MatrixView& x) {
+  return x.is_sparse() && x.columns() > x.entries() + 4096;
+}
+
+/// Rows over the features `used` of `x`, as a matrix over all. It is sparse, with an entry for each
+/// of those in every row, if `x` is mostly unused. `used` is empty if it has all.
+Matrix widened(std::vector<double> values, std::size_t rows, Indices used, const MatrixView& x);
+
 /// The features that are not zero in at least one of `rows`, in rising order.
 std::vector<Index> used_features(const MatrixView& x, Indices rows, Executor& executor);
 

@@ -106,7 +106,7 @@ Pca fit_pca(const MatrixView& x, const PcaOptions& options, const Execution& exe
   options.validate();
   check_training_data({x, {}, weights}, "", false);
   const std::size_t most = most_components(x, options);
-  const Narrowed narrowed(x, most, executor);
+  const Narrowed narrowed(x, is_mostly_unused(x) ? most : x.columns(), executor);
 
   Vector shares = weights.empty() ? Vector(x.rows(), 1) : Vector(weights.begin(), weights.end());
   const double mass = std::accumulate(shares.begin(), shares.end(), 0.0);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/median.hpp"
+
 namespace margent {
 namespace {
 
@@ -86,24 +88,22 @@ void FeatureLayout::split_by_frequency(const MatrixView& x, Indices rows, double
 void FeatureLayout::find_origin(const MatrixView& x, Indices probes, bool centre,
                                 Executor& executor) {
   const std::size_t count = probes.size();
-  std::vector<double> by_feature(width() * count);
+  std::vector<double> values(width() * count);
   RowBuffer buffer;
   for (std::size_t probe = 0; probe < count; ++probe) {
     const Row row = x.row(probes[probe], buffer);
     for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
       const Index slot = slot_of(row.column(entry));
-      if (slot < width()) by_feature[slot * count + probe] = row.values[entry];
+      if (slot < width()) values[probe * width() + slot] = row.values[entry];
     }
   }
+  if (centre) upper_medians(values, origin_);
+  executor.checkpoint();
   std::size_t entries = 0;
-  for (std::size_t slot = 0; slot < width(); ++slot) {
-    executor.checkpoint_at(slot);
-    double* values = &by_feature[slot * count];
-    if (centre) {
-      std::nth_element(values, values + count / 2, values + count);
-      origin_[slot] = values[count / 2];
+  for (std::size_t probe = 0; probe < count; ++probe) {
+    for (std::size_t slot = 0; slot < width(); ++slot) {
+      entries += values[probe * width() + slot] != origin_[slot] ? 1 : 0;
     }
-    entries += count - std::count(values, values + count, origin_[slot]);
   }
   panel_entries_ = static_cast<double>(entries) / static_cast<double>(count);
 }

@@ -22,15 +22,18 @@ bool caching_pays(double value_cycles, std::size_t columns, std::size_t capacity
 /// Rows and their weights, with the signs taking turns. Partial sums then stay small, and in float
 /// so does their rounding error.
 struct Terms {
-  Terms(Indices all_rows, std::span<const double> all_weights) {
-    std::array<std::vector<Index>, 2> by_sign;
-    for (Index i = 0; i < all_rows.size(); ++i) by_sign[all_weights[i] > 0 ? 1 : 0].push_back(i);
-    for (std::size_t turn = 0; rows.size() < all_rows.size(); ++turn) {
-      for (const std::vector<Index>& places : by_sign) {
-        if (turn >= places.size()) continue;
-        rows.push_back(all_rows[places[turn]]);
-        weights.push_back(all_weights[places[turn]]);
-      }
+  Terms(Indices all_rows, std::span<const double> all_weights)
+      : rows(all_rows.size()), weights(all_rows.size()) {
+    const auto positives = static_cast<std::size_t>(
+        std::ranges::count_if(all_weights, [](double weight) { return weight > 0; }));
+    const std::size_t pairs = std::min(positives, rows.size() - positives);
+    std::array<std::size_t, 2> turns{};
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const std::size_t side = all_weights[i] > 0 ? 1 : 0;
+      const std::size_t turn = turns[side]++;
+      const std::size_t place = turn < pairs ? 2 * turn + side : pairs + turn;
+      rows[place] = all_rows[i];
+      weights[place] = all_weights[i];
     }
   }
 
@@ -124,6 +127,8 @@ void KernelMatrix<T>::copy_gram(Indices positions) {
   }
   std::vector<Index> fresh;
   std::vector<Index> kept;
+  fresh.reserve(size);
+  kept.reserve(size);
   for (Index i = 0; i < size; ++i) {
     (i < in_gram_.size() && in_gram_[i] == positions[i] ? kept : fresh).push_back(i);
   }

@@ -85,7 +85,7 @@ Design::Design(const MatrixView& x, std::span<const double> weights, Intercept i
 
 RowTable Design::table_for(const MatrixView& x, bool keeps_columns) {
   if (!x.is_sparse()) return RowTable(x);
-  if (!keeps_columns && is_mostly_unused(x)) {
+  if (!keeps_columns && narrowing_pays(x)) {
     features_ = used_features(x, first_indices(x.rows()), executor_);
     if (features_.empty()) features_ = {0};
     return RowTable(keep_columns(x, features_));

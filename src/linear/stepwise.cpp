@@ -104,20 +104,29 @@ class StepwiseFit {
     std::erase_if(order_, [&](Index i) { return std::ranges::binary_search(held_out_, i); });
   }
 
+  /// Each stage needs what the one before has fetched.
+  void fetch_ahead(Indices coming, std::size_t ahead, std::span<Walker* const> walking) const {
+    const std::vector<Index>& rows = training_.rows();
+    if (coming.size() <= 3 * ahead) return;
+    __builtin_prefetch(&rows[coming[3 * ahead]]);
+    design_.table().prefetch_start(rows[coming[2 * ahead]]);
+    design_.table().prefetch(rows[coming[ahead]]);
+    for (const Walker* walker : walking) walker->prefetch(coming[ahead]);
+  }
+
   void walk(std::span<Walker> group) const {
     std::vector<Walker*> walking;
     for (Walker& walker : group) walking.push_back(&walker);
     std::vector<Index> order = order_;
     const std::vector<Index>& rows = training_.rows();
+    const std::size_t ahead = design_.table().row_entries() < 200 ? 4 : 1;
     const bool reads_rows = !kernel_ || options_.record;
     RowTable::Scratch scratch;
     for (std::uint64_t pass = 0; pass < options_.max_iterations && !walking.empty(); ++pass) {
       if (options_.shuffle) shuffle_quickly(std::span(order), options_.seed * 0x10001 + pass);
       for (std::size_t at = 0; at < order.size(); ++at) {
         if (at % 64 == 0) training_.executor().checkpoint();
-        if (options_.shuffle && at + 1 < order.size()) {
-          design_.table().prefetch(rows[order[at + 1]]);
-        }
+        if (options_.shuffle) fetch_ahead(Indices(order).subspan(at), ahead, walking);
         const Row x = reads_rows ? design_.table().row(rows[order[at]], scratch) : Row();
         for (Walker* walker : walking) walker->visit(order[at], x);
       }

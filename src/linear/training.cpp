@@ -1,6 +1,7 @@
 #include "linear/training.hpp"
 
 #include "base/message.hpp"
+#include "data/feature_index.hpp"
 #include "data/validation.hpp"
 
 namespace margent {
@@ -38,9 +39,10 @@ Training::Training(const TrainingData& data, const LinearMethod& method, const E
       executor_(execution),
       weights_(weigh_rows(known_classes)),
       design_(data.x, weights_, intercept_of(method), executor_, keeps_columns) {
-  if (static_cast<double>(outputs()) * static_cast<double>(design_.size()) > most_weights) {
-    throw DataError(message(outputs(), " outputs of ", design_.width(),
-                            " features are past the limit of ", most_weights, " weights"));
+  const std::size_t held = is_mostly_unused(data.x) ? design_.width() : data.x.columns();
+  if (static_cast<double>(outputs()) * static_cast<double>(held + 1) > most_weights) {
+    throw DataError(message(outputs(), " outputs of ", held, " features are past the limit of ",
+                            most_weights, " weights"));
   }
 }
 
@@ -160,7 +162,6 @@ std::vector<Fitted> Training::cover_classes(std::vector<Fitted> fitted) const {
 }
 
 Matrix Training::weights_of(const std::vector<Fitted>& fitted) const {
-  const std::vector<Index>& features = design_.features();
   const std::size_t width = fitted[0].weights.size();
   Vector values;
   values.reserve(fitted.size() * width);
@@ -168,17 +169,10 @@ Matrix Training::weights_of(const std::vector<Fitted>& fitted) const {
     values.append_range(one.weights);
   }
   const auto* stepwise = std::get_if<StepwiseOptions>(&method_);
-  if (features.empty() || (stepwise != nullptr && stepwise->kernel.type != KernelType::linear)) {
+  if (stepwise != nullptr && stepwise->kernel.type != KernelType::linear) {
     return Matrix::dense(std::move(values), fitted.size(), width);
   }
-  std::vector<std::int32_t> indices;
-  std::vector<std::int64_t> starts{0};
-  while (starts.size() <= fitted.size()) {
-    indices.append_range(features);
-    starts.push_back(static_cast<std::int64_t>(indices.size()));
-  }
-  return Matrix::sparse(std::move(values), std::move(indices), std::move(starts),
-                        data_.x.columns());
+  return widened(std::move(values), fitted.size(), design_.features(), data_.x);
 }
 
 LinearParts Training::assemble(std::vector<Fitted> fitted, Pulls* pulls) const {

@@ -21,6 +21,11 @@ class Walker {
     votes_.resize(task_.rows.size());
   }
 
+  /// Starts loading what `visit` will read about the position.
+  void prefetch(Index position) const {
+    __builtin_prefetch(&task_.targets[position]);
+    __builtin_prefetch(&task_.costs[position]);
+  }
   void visit(Index position, const Row& x);
   /// Decides whether to stop. `held_out` is the positions that judge that, if any do.
   void end_pass(Indices held_out);

@@ -46,11 +46,12 @@ Frame::Frame(const RowTable& x, bool sparse, const Ops& ops)
   const RowList rows = sparse ? x.read(picked, scratch) : x.read_dense(picked, scratch);
   for (std::size_t i = 0; i < picked.size(); ++i) check_row(rows.row(i), picked[i]);
 
-  Vector values(picked.size());
-  for (std::size_t j = 0; j < origin.size(); ++j) {
-    for (std::size_t i = 0; i < picked.size(); ++i) values[i] = rows.dense(i)[j];
-    origin[j] = upper_median(values);
-  }
+  Vector values;
+  values.reserve(picked.size() * origin.size());
+  for (std::size_t i = 0; !sparse && i < picked.size(); ++i)
+    values.append_range(rows.row(i).values);
+  upper_medians(values, origin);
+  values.resize(picked.size());
   for (std::size_t i = 0; i < picked.size(); ++i) {
     const Row row = rows.row(i);
     values[i] = sparse ? ops.dot(row.values.data(), row.values.data(), row.values.size())
@@ -207,6 +208,9 @@ void ScreenColumns::index(const RowTable& table, Executor& executor) {
   rows.assign(frame_, table, executor);
   std::copy_n(rows.slacks_.data(), table.rows(), slacks_.begin());
   for (Index i = 0; i < table.rows(); ++i) precise_offsets_.push_back(rows.offset(i));
+  // More centres than this have enough zeros to repay an index.
+  constexpr std::size_t most_turned = 64;
+  if (!table.is_sparse() && table.rows() <= most_turned) return turn(table);
 
   const std::vector<Index> used =
       table.is_sparse() ? used_features(table.view(), first_indices(table.rows()), executor)
@@ -244,6 +248,20 @@ void ScreenColumns::index(const RowTable& table, Executor& executor) {
   }
 }
 
+void ScreenColumns::turn(const RowTable& table) {
+  const std::size_t stride = round_up(table.rows(), least_product_columns);
+  turned_ = {turned_values_.reserve(table.width() * stride), table.width(), stride, stride};
+  RowTable::Scratch scratch;
+  const std::vector<Index> all = first_indices(table.rows());
+  const RowList rows = table.read(all, scratch);
+  std::vector<const double*> sources(stride, rows.dense(0));
+  for (const Index c : all) sources[c] = rows.dense(c);
+  const double gain = frame_.in_units(-2);
+  for (std::size_t j = 0; j < table.width(); ++j) {
+    for (std::size_t c = 0; c < stride; ++c) turned_.row(j)[c] = gain * sources[c][j];
+  }
+}
+
 double ScreenColumns::row_cycles(double entries) const {
   const auto columns = static_cast<double>(padded());
   return 30 + (frame_.sparse ? columns + entries * (10 + columns / 20)
@@ -255,8 +273,16 @@ const float* ScreenColumns::bounds(const ScreenRows& rows, Indices listed, std::
   float* out = scratch.bounds.reserve(listed.size() * count);
   if (frame_.sparse) {
     for (std::size_t r = 0; r < listed.size(); ++r) {
-      bound_by_index(rows.row(listed[r], scratch), rows.offset(listed[r]), scratch.doubles,
-                     out + r * count);
+      const Index number = rows.first_ + listed[r];
+      const RowList row = rows.table_->read({&number, 1}, scratch.rows);
+      scratch.doubles.assign(padded(), 0);
+      if (turned_.values != nullptr) {
+        frame_.ops.matrix.multiply_sparse(row, turned_,
+                                          {scratch.doubles.data(), 1, turned_.columns, padded()});
+      } else {
+        multiply_by_index(row.row(0), scratch.doubles);
+      }
+      bound_products(scratch.doubles, rows.offset(listed[r]), out + r * count);
     }
     return out;
   }
@@ -268,9 +294,7 @@ const float* ScreenColumns::bounds(const ScreenRows& rows, Indices listed, std::
   return out;
 }
 
-void ScreenColumns::bound_by_index(const Row& row, double offset, Vector& products,
-                                   float* out) const {
-  products.assign(padded(), 0);
+void ScreenColumns::multiply_by_index(const Row& row, Vector& products) const {
   for (std::size_t entry = 0; entry < row.values.size(); ++entry) {
     const double value = row.values[entry];
     const Index j = value == 0 ? FeatureIndex::absent : features_.find(row.column(entry));
@@ -286,6 +310,9 @@ void ScreenColumns::bound_by_index(const Row& row, double offset, Vector& produc
       products[holder->key] += value * holder->value;
     }
   }
+}
+
+void ScreenColumns::bound_products(const Vector& products, double offset, float* out) const {
   const std::size_t columns = precise_offsets_.size();
   for (std::size_t c = 0; c < columns; ++c) {
     out[c] = static_cast<float>(

@@ -99,14 +99,17 @@ class ScreenColumns {
   [[nodiscard]] double row_cycles(double entries) const;
 
   /// listed × `count` bounds, for the columns from `first` on. Both are multiples of
-  /// `group_columns`, and in a sparse frame must cover all. Valid until `scratch` is used again.
+  /// `group_columns`, and in a sparse frame must cover all. There, the rows must be sparse and no
+  /// wider than dense columns. Valid until `scratch` is used again.
   const float* bounds(const ScreenRows& rows, Indices listed, std::size_t first, std::size_t count,
                       ScreenScratch& scratch) const;
 
  private:
   void pack(const ScreenRows& rows, std::size_t first, std::size_t count);
   void index(const RowTable& table, Executor& executor);
-  void bound_by_index(const Row& row, double offset, Vector& products, float* out) const;
+  void turn(const RowTable& table);
+  void multiply_by_index(const Row& row, Vector& products) const;
+  void bound_products(const Vector& products, double offset, float* out) const;
 
   const Frame& frame_;
   Vector slacks_;
@@ -121,6 +124,8 @@ class ScreenColumns {
   Lists<double> holders_;            ///< For each feature, (column, value).
   std::vector<Index> dense_places_;  ///< For a frequent one, its row in `frequent_`.
   Vector frequent_;
+  Buffer<double> turned_values_;
+  Slab turned_;  ///< In place of the index: for each feature, its value in each column.
 };
 
 }  // namespace margent

@@ -6,6 +6,9 @@ namespace {
 // A block is solved until its gap has fallen by this factor. More would be wasted, since the
 // variables outside it have yet to respond.
 constexpr double block_reduction = 0.1;
+// Few will respond in a tiny problem or in the last digits, and a round's overhead is then its
+// cost.
+constexpr double settled_reduction = 1e-4;
 
 // Kernel values above this many cycles each are most of a round's work.
 constexpr double dear_cycles = 5;
@@ -58,8 +61,10 @@ std::optional<Ending> Decomposition<T>::advance(double tol) {
   }
 
   select(extremes);
-  const BlockOutcome outcome = solve(std::max(0.9 * target, block_reduction * gap),
-                                     limits_.max_iterations - state_.iterations);
+  const bool settled = frontier_.size() <= strip_rows || (limits_.polish && gap < limits_.tol);
+  const double reduction = settled ? settled_reduction : block_reduction;
+  const BlockOutcome outcome =
+      solve(std::max(0.9 * target, reduction * gap), limits_.max_iterations - state_.iterations);
   apply();
   executor_.record_round(outcome.steps, gap);
   if (outcome.needs_double || outcome.steps == 0 || is_stalled(gap)) return Ending::rounding;
@@ -131,6 +136,8 @@ void Decomposition<T>::apply() {
   const Block<T>& block = workspace_.block;
   std::vector<Index> positions;
   std::vector<double> changes;
+  positions.reserve(members.size());
+  changes.reserve(members.size());
   for (std::size_t k = 0; k < members.size(); ++k) {
     const Member member = members[k];
     const std::size_t v = frontier_.variable(member);
