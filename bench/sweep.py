@@ -15,6 +15,8 @@ from tables import milliseconds, ratios, table
 
 #: A peer is stopped when its first fit has taken this many times margent's, and a second more.
 _PATIENCE = 12
+#: Nor does it ever get more seconds than these.
+_LONGEST = 120
 
 _NARROW = Data("clouds", rows=5_000, features=12)
 _WIDE = Data("clouds", rows=2_000, features=600)
@@ -87,7 +89,7 @@ def _race(case: Case, folder: Path, seconds: float) -> tuple[dict[str, Result], 
             raise NotImplementedError from None
         whole = result.fit_seconds + result.predict_seconds
         # A later peer matters only if it can beat this one.
-        patience = min(patience, 1 + 2 * whole) if patience else 1 + _PATIENCE * whole
+        patience = min(patience, 1 + 2 * whole) if patience else min(1 + _PATIENCE * whole, _LONGEST)
         return result
 
     kind = structure if case in _STRUCTURE else linear

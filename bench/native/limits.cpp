@@ -4,6 +4,7 @@
 #include <numeric>
 #include <print>
 #include <random>
+#include <thread>
 
 #include "kernel/packer.hpp"
 #include "timing.hpp"
@@ -24,23 +25,31 @@ using Floats [[gnu::vector_size(vector_bytes)]] = float;
 constexpr double seconds_each = 0.5;
 volatile float sink = 1;  // Keeps the optimiser from knowing an input or dropping a result.
 
-/// In floating-point operations a second. The chains are independent, and stay in registers.
-double multiply_add_peak() {
-  constexpr std::size_t chains = 12;
-  constexpr std::size_t steps = 1'000'000;
-  const double seconds = best_seconds(seconds_each, [] {
-    const Floats factor = Floats{} + sink / 2;
-    std::array<Floats, chains> sums{};
-    for (Floats& sum : sums) sum += sink;
-    for (std::size_t step = 0; step < steps; ++step) {
+constexpr std::size_t chains = 12;
+constexpr std::size_t steps = 10'000'000;
+
+/// The chains are independent, and stay in registers.
+void multiply_and_add() {
+  volatile float own = 1;
+  const Floats factor = Floats{} + own / 2;
+  std::array<Floats, chains> sums{};
+  for (Floats& sum : sums) sum += own;
+  for (std::size_t step = 0; step < steps; ++step) {
 #pragma GCC unroll 12
-      for (Floats& sum : sums) sum = sum * factor + factor;
-    }
-    const Floats total = std::accumulate(sums.begin(), sums.end(), Floats{});
-    for (std::size_t lane = 0; lane < sizeof(Floats) / sizeof(float); ++lane) sink = total[lane];
-    sink = 1;
+    for (Floats& sum : sums) sum = sum * factor + factor;
+  }
+  const Floats total = std::accumulate(sums.begin(), sums.end(), Floats{});
+  for (std::size_t lane = 0; lane < sizeof(Floats) / sizeof(float); ++lane) own = total[lane];
+}
+
+/// In floating-point operations a second.
+double multiply_add_peak(std::size_t threads) {
+  const double seconds = best_seconds(seconds_each, [&] {
+    std::vector<std::jthread> others(threads - 1);
+    for (std::jthread& other : others) other = std::jthread(multiply_and_add);
+    multiply_and_add();
   });
-  return 2.0 * chains * steps * sizeof(Floats) / sizeof(float) / seconds;
+  return static_cast<double>(2 * threads * chains * steps * sizeof(Floats)) / sizeof(float) / seconds;
 }
 
 /// In bytes a second, over four streams that together far outgrow the caches.
@@ -106,10 +115,11 @@ double tile_rate(KernelType type, std::size_t features) {
 }  // namespace
 
 int main() try {
-  const double peak = multiply_add_peak();
+  const double peak = multiply_add_peak(1);
   std::println(
       "One core: {:.0f} GFLOP/s of fused multiply-adds in float, and {:.1f} GB/s from memory.",
       peak / 1e9, reading_peak() / 1e9);
+  std::println("Two cores: {:.2f} times those multiply-adds.", multiply_add_peak(2) / peak);
   std::println("\n| Features | Linear tile, GFLOP/s | Of the peak | RBF tile | Of the peak |");
   std::println("| --- | --- | --- | --- | --- |");
   for (const std::size_t features : {16, 64, 128, 256, 784, 2000}) {
