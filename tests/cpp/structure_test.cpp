@@ -279,6 +279,15 @@ TEST(StructureOnce, NothingGrowsWithUnusedFeatures) {
   EXPECT_EQ(std::ranges::min(model.distances(query.view())), 4);
 }
 
+TEST(StructureOnce, FeaturesBeyondTheCentresAddToEveryDistance) {
+  const Matrix x = Matrix::sparse({1, 2}, {0, 99}, {0, 1, 2}, 100);
+  const KMeansModel model = fit_kmeans(x.view(), {.clusters = 2}).model;
+  const Matrix query = Matrix::sparse({2, 3}, {99, 5000}, {0, 2}, 5001);
+  EXPECT_EQ(model.assign(query.view())[0], model.assign(x.view())[1]);
+  EXPECT_EQ(model.inertia(query.view()), 9);
+  EXPECT_DOUBLE_EQ(std::ranges::max(model.distances(query.view())), std::sqrt(14));
+}
+
 TEST(StructureOnce, AskingForTooManyGivesTheLimit) {
   const Sample sample = blobs(6, 4);
   EXPECT_TRUE(

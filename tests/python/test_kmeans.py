@@ -166,3 +166,14 @@ def test_a_saved_model_of_float32_is_exported_for_float32(tmp_path):
     model = KMeans(3).fit(X)
     model.save(tmp_path / "model")
     assert_array_equal(load(tmp_path / "model").to_sklearn().predict(X), model.labels_)
+
+
+@pytest.mark.parametrize("clusters", [3, 9, 70])
+@pytest.mark.parametrize("features", [900, 20_000])
+def test_sparse_rows_end_at_the_means_of_their_nearest(features, clusters):
+    X = scipy.sparse.random(160, features, 12 / features, "csr", random_state=0)
+    model = KMeans(clusters, tol=0, random_state=0).fit(X)
+    dense, centres = X.toarray(), model.cluster_centers_
+    assert_allclose(centres, [dense[model.labels_ == c].mean(0) for c in range(clusters)], 0, 1e-14)
+    distances = cdist(dense, centres)
+    assert_allclose(distances[np.arange(160), model.predict(X)], distances.min(axis=1), 0, 1e-12)

@@ -248,3 +248,13 @@ def test_rare_classes_and_unlike_scales_converge(loss, name):
     y[y == 3] = 0
     y[:6] = 3
     assert estimator(loss, name, 100, 1500).fit(X * np.geomspace(1, 1e4, 6), y).gap_ <= 1e-6
+
+
+@pytest.mark.parametrize("name", ["LogisticRegression", "LinearSVC", "Ridge", "Perceptron"])
+def test_unused_features_between_the_used_ones_get_no_weight(name):
+    narrow = scipy.sparse.random(60, 300, 0.05, "csr", random_state=0)
+    wide = scipy.sparse.csr_matrix((narrow.data, 70 * narrow.indices, narrow.indptr), (60, 21_000))
+    y = np.arange(60) % 3
+    expected, found = (getattr(margent, name)(random_state=0).fit(X, y) for X in (narrow, wide))
+    assert np.count_nonzero(found.coef_) == np.count_nonzero(expected.coef_)
+    np.testing.assert_allclose(found.coef_[..., ::70], expected.coef_, atol=1e-3)
