@@ -89,7 +89,9 @@ def _race(case: Case, folder: Path, seconds: float) -> tuple[dict[str, Result], 
             raise NotImplementedError from None
         whole = result.fit_seconds + result.predict_seconds
         # A later peer matters only if it can beat this one.
-        patience = min(patience, 1 + 2 * whole) if patience else min(1 + _PATIENCE * whole, _LONGEST)
+        patience = (
+            min(patience, 1 + 2 * whole) if patience else min(1 + _PATIENCE * whole, _LONGEST)
+        )
         return result
 
     kind = structure if case in _STRUCTURE else linear

@@ -26,10 +26,9 @@ constexpr double seconds_each = 0.5;
 volatile float sink = 1;  // Keeps the optimiser from knowing an input or dropping a result.
 
 constexpr std::size_t chains = 12;
-constexpr std::size_t steps = 10'000'000;
 
 /// The chains are independent, and stay in registers.
-void multiply_and_add() {
+void multiply_and_add(std::size_t steps) {
   volatile float own = 1;
   const Floats factor = Floats{} + own / 2;
   std::array<Floats, chains> sums{};
@@ -43,13 +42,14 @@ void multiply_and_add() {
 }
 
 /// In floating-point operations a second.
-double multiply_add_peak(std::size_t threads) {
+double multiply_add_peak(std::size_t threads, std::size_t steps) {
   const double seconds = best_seconds(seconds_each, [&] {
     std::vector<std::jthread> others(threads - 1);
-    for (std::jthread& other : others) other = std::jthread(multiply_and_add);
-    multiply_and_add();
+    for (std::jthread& other : others) other = std::jthread(multiply_and_add, steps);
+    multiply_and_add(steps);
   });
-  return static_cast<double>(2 * threads * chains * steps * sizeof(Floats)) / sizeof(float) / seconds;
+  return static_cast<double>(2 * threads * chains * steps * sizeof(Floats)) / sizeof(float) /
+         seconds;
 }
 
 /// In bytes a second, over four streams that together far outgrow the caches.
@@ -115,16 +115,27 @@ double tile_rate(KernelType type, std::size_t features) {
 }  // namespace
 
 int main() try {
-  const double peak = multiply_add_peak(1);
+  // Some of many short runs escape a virtual machine's neighbours. Long ones hide a thread's start.
+  constexpr std::size_t short_run = 100'000;
+  constexpr std::size_t long_run = 10'000'000;
+  double peak = 0;
+  double one_core = 0;
+  double two_cores = 0;
+  std::vector<std::tuple<std::size_t, double, double>> tiles;
+  for (const std::size_t features : {16, 64, 128, 256, 784, 2000}) {
+    peak = std::max(peak, multiply_add_peak(1, short_run));
+    one_core = std::max(one_core, multiply_add_peak(1, long_run));
+    two_cores = std::max(two_cores, multiply_add_peak(2, long_run));
+    tiles.emplace_back(features, tile_rate(KernelType::linear, features),
+                       tile_rate(KernelType::rbf, features));
+  }
   std::println(
       "One core: {:.0f} GFLOP/s of fused multiply-adds in float, and {:.1f} GB/s from memory.",
       peak / 1e9, reading_peak() / 1e9);
-  std::println("Two cores: {:.2f} times those multiply-adds.", multiply_add_peak(2) / peak);
+  std::println("Two cores: {:.2f} times those multiply-adds.", two_cores / one_core);
   std::println("\n| Features | Linear tile, GFLOP/s | Of the peak | RBF tile | Of the peak |");
   std::println("| --- | --- | --- | --- | --- |");
-  for (const std::size_t features : {16, 64, 128, 256, 784, 2000}) {
-    const double linear = tile_rate(KernelType::linear, features);
-    const double rbf = tile_rate(KernelType::rbf, features);
+  for (const auto& [features, linear, rbf] : tiles) {
     std::println("| {} | {:.0f} | {:.0f}% | {:.0f} | {:.0f}% |", features, linear / 1e9,
                  100 * linear / peak, rbf / 1e9, 100 * rbf / peak);
   }
