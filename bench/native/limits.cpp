@@ -1,6 +1,7 @@
 // Measures one core's peak of multiply-adds and of reading memory, and the kernel tiles beside
 // them.
 #include <array>
+#include <map>
 #include <numeric>
 #include <print>
 #include <random>
@@ -22,7 +23,7 @@ constexpr std::size_t vector_bytes = 16;
 #endif
 using Floats [[gnu::vector_size(vector_bytes)]] = float;
 
-constexpr double seconds_each = 0.5;
+constexpr double seconds_each = 0.25;
 volatile float sink = 1;  // Keeps the optimiser from knowing an input or dropping a result.
 
 constexpr std::size_t chains = 12;
@@ -121,13 +122,16 @@ int main() try {
   double peak = 0;
   double one_core = 0;
   double two_cores = 0;
-  std::vector<std::tuple<std::size_t, double, double>> tiles;
-  for (const std::size_t features : {16, 64, 128, 256, 784, 2000}) {
+  std::map<std::size_t, std::pair<double, double>> tiles;
+  for (int round = 0; round < 6; ++round) {
     peak = std::max(peak, multiply_add_peak(1, short_run));
     one_core = std::max(one_core, multiply_add_peak(1, long_run));
     two_cores = std::max(two_cores, multiply_add_peak(2, long_run));
-    tiles.emplace_back(features, tile_rate(KernelType::linear, features),
-                       tile_rate(KernelType::rbf, features));
+    for (const std::size_t features : {16, 64, 128, 256, 784, 2000}) {
+      auto& [linear, rbf] = tiles[features];
+      linear = std::max(linear, tile_rate(KernelType::linear, features));
+      rbf = std::max(rbf, tile_rate(KernelType::rbf, features));
+    }
   }
   std::println(
       "One core: {:.0f} GFLOP/s of fused multiply-adds in float, and {:.1f} GB/s from memory.",
@@ -135,7 +139,8 @@ int main() try {
   std::println("Two cores: {:.2f} times those multiply-adds.", two_cores / one_core);
   std::println("\n| Features | Linear tile, GFLOP/s | Of the peak | RBF tile | Of the peak |");
   std::println("| --- | --- | --- | --- | --- |");
-  for (const auto& [features, linear, rbf] : tiles) {
+  for (const auto& [features, rates] : tiles) {
+    const auto [linear, rbf] = rates;
     std::println("| {} | {:.0f} | {:.0f}% | {:.0f} | {:.0f}% |", features, linear / 1e9,
                  100 * linear / peak, rbf / 1e9, 100 * rbf / peak);
   }
