@@ -1,4 +1,4 @@
-"""Runs every batch model on generated data of each shape and size, and ranks the gaps to the peers."""
+"""Runs the batch models on generated data of each shape and size, and ranks the gaps to peers."""
 
 import sys
 from collections.abc import Iterator
