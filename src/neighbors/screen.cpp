@@ -48,8 +48,9 @@ Frame::Frame(const RowTable& x, bool sparse, const Ops& ops)
 
   Vector values;
   values.reserve(picked.size() * origin.size());
-  for (std::size_t i = 0; !sparse && i < picked.size(); ++i)
+  for (std::size_t i = 0; !sparse && i < picked.size(); ++i) {
     values.append_range(rows.row(i).values);
+  }
   upper_medians(values, origin);
   values.resize(picked.size());
   for (std::size_t i = 0; i < picked.size(); ++i) {

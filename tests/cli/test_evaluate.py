@@ -53,7 +53,7 @@ def test_errors_match_scikit_learns(run):
 
 def test_unknown_labels_are_wrong_and_missing_ones_are_left_out(run):
     run("train - --target kind -o m", input=b"x,kind\n1,cat\n2,cat\n8,dog\n9,dog\n")
-    table = b"Kind,x\nCAT,1\ndog,2\n,3\nfox,9\ndog,9\n"
+    table = b"Kind,x\nCAT,1\ndog,3\n,3\nfox,9\ndog,9\n"
     result = run("evaluate m -", input=table)
     assert "line 5: the model has no class 'fox'" in result.stderr
     assert "line 4: the true answer is missing" in result.stderr
