@@ -23,6 +23,10 @@ print(margent.SVC(C=10).fit(X[::2], y[::2]).score(X[1::2], y[1::2]))
 """
 
 
+def libraries_needed_by(binary):
+    return set(re.findall(r"NEEDED.*\[(.+?)[.-]", output_of("readelf", "--dynamic", binary)))
+
+
 def runs_on_old_runtimes(binary):
     """Whether it asks nothing of the system's C++ runtime, and nothing recent of its libgcc."""
     needs = output_of("readelf", "--dynamic", "--version-info", binary)
@@ -49,6 +53,7 @@ def test_the_wheel_carries_its_runtime_and_hides_it(wheel, tmp_path):
         assert {"margent/py.typed", "margent/_native.pyi"} <= set(archive.namelist())
         archive.extractall(tmp_path)
     (module,) = tmp_path.rglob("*.so")
+    assert libraries_needed_by(module) <= {"libc", "libm", "libgcc_s", "ld"}
     assert runs_on_old_runtimes(module)
     assert not re.search("utf8proc|__cxa_", output_of("nm", "--dynamic", "--defined-only", module))
 
