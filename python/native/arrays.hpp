@@ -35,6 +35,7 @@ class Samples {
 };
 
 using Vector = nb::ndarray<const double, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+using RowNumbers = nb::ndarray<const std::uint32_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
 inline std::span<const double> span_of(const Vector& vector) {
   return vector.is_valid() ? std::span(vector.data(), vector.size()) : std::span<const double>();

@@ -17,13 +17,21 @@ inline Execution execution_for(std::size_t threads, nb::handle watcher = nb::non
           }};
 }
 
+/// Returns `call(execution)`.
+template <class Call>
+auto with_execution(std::size_t threads, nb::handle watcher, Call call) {
+  const Execution execution = execution_for(threads, watcher);
+  const nb::gil_scoped_release released;
+  return call(execution);
+}
+
 /// Returns `call(a view of x, execution)`.
 template <class Call>
 auto with_samples(nb::handle x, std::size_t threads, nb::handle watcher, Call call) {
   const Samples samples(x);
-  const Execution execution = execution_for(threads, watcher);
-  const nb::gil_scoped_release released;
-  return call(samples.view(), execution);
+  return with_execution(threads, watcher, [&](const Execution& execution) {
+    return call(samples.view(), execution);
+  });
 }
 
 /// The same, with a view of x after the model's steps.

@@ -1,14 +1,14 @@
-#include "distributed.hpp"
+// The two roles of a cluster, and its search.
+#include "margent/distributed.hpp"
 
 #include <nanobind/stl/vector.h>
 
+#include "bindings.hpp"
 #include "calls.hpp"
-#include "margent/distributed.hpp"
 
 namespace margent::python {
 namespace {
 
-using ShardRows = nb::ndarray<const std::uint32_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using Messages = std::vector<nb::bytes>;
 
 std::string_view message_in(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
@@ -21,17 +21,9 @@ std::vector<std::string> messages_in(const Messages& all) {
   return texts;
 }
 
-/// Returns `call(execution)`, made with the GIL released.
-template <class Call>
-auto with_execution(std::size_t threads, nb::handle watcher, Call call) {
-  const Execution execution = execution_for(threads, watcher);
-  const nb::gil_scoped_release released;
-  return call(execution);
-}
-
 /// A shard, and the arrays that it reads.
 struct HeldShard {
-  HeldShard(nb::handle x, const Vector& y, const Vector& weights, const ShardRows& rows,
+  HeldShard(nb::handle x, const Vector& y, const Vector& weights, const RowNumbers& rows,
             std::size_t number)
       : samples(x),
         answers{y, weights, 1},
@@ -45,7 +37,7 @@ struct HeldShard {
 void bind_shard(nb::module_& module) {
   using namespace nb::literals;
   nb::class_<HeldShard>(module, "Shard")
-      .def(nb::init<nb::handle, const Vector&, const Vector&, const ShardRows&, std::size_t>(),
+      .def(nb::init<nb::handle, const Vector&, const Vector&, const RowNumbers&, std::size_t>(),
            "x"_a, "y"_a, "weights"_a.none(), "rows"_a, "number"_a)
       .def("survey",
            [](const HeldShard& held, bool classifies, std::size_t threads) {

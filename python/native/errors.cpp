@@ -1,12 +1,10 @@
-#include "errors.hpp"
-
+// Turns the library's exceptions into Python's.
 #include <nanobind/nanobind.h>
 
+#include "bindings.hpp"
 #include "margent/error.hpp"
 
 namespace margent::python {
-
-namespace nb = nanobind;
 
 void translate_errors() {
   nb::register_exception_translator([](const std::exception_ptr& thrown, void* /*payload*/) {

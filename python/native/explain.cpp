@@ -1,4 +1,5 @@
-#include "explain.hpp"
+// Explanations, roles and pictures.
+#include "margent/explain.hpp"
 
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/optional.h>
@@ -8,8 +9,8 @@
 
 #include <ranges>
 
+#include "bindings.hpp"
 #include "calls.hpp"
-#include "margent/explain.hpp"
 #include "margent/picture.hpp"
 #include "margent/roles.hpp"
 

@@ -1,5 +1,4 @@
-#include "linear.hpp"
-
+// The linear models.
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
@@ -7,6 +6,7 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
+#include "bindings.hpp"
 #include "calls.hpp"
 #include "margent/linear_fields.hpp"
 #include "margent/model.hpp"
@@ -22,9 +22,11 @@ void bind_fields(nb::module_& module, const char* name) {
   nb::class_<Options> options(module, name);
   for_each_field<Options>([&]<class T>(const char* field, T Options::* member) {
     if constexpr (std::is_enum_v<T>) {
-      options.def_prop_rw(
-          field, [member](const Options& own) { return name_of(own.*member); },
-          [member](Options& own, std::string_view text) { read_name(text, own.*member); });
+      bind_choice(options, field, member, [](std::string_view text) {
+        T value{};
+        read_name(text, value);
+        return value;
+      });
     } else {
       options.def_rw(field, member, nb::for_setter(nb::arg("value").none()));
     }

@@ -5,8 +5,8 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
+#include "bindings.hpp"
 #include "calls.hpp"
-#include "linear.hpp"
 
 namespace margent::python {
 namespace {

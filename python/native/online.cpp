@@ -1,5 +1,4 @@
-#include "online.hpp"
-
+// The online learners.
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
@@ -12,6 +11,7 @@
 #include <mutex>
 #include <thread>
 
+#include "bindings.hpp"
 #include "margent/margent.hpp"
 #include "sample.hpp"
 
@@ -195,16 +195,10 @@ nb::object load(const std::filesystem::path& path) {
 
 void bind_values(nb::module_& module) {
   using Options = OnlineOptions;
-  nb::class_<Options>(module, "OnlineOptions")
-      .def(nb::init<>())
-      .def_prop_rw(
-          "type", [](const Options& options) { return name_of(options.type); },
-          [](Options& options, std::string_view name) { options.type = online_type_named(name); })
-      .def_prop_rw(
-          "policy", [](const Options& options) { return name_of(options.policy); },
-          [](Options& options, std::string_view name) {
-            options.policy = budget_policy_named(name);
-          })
+  nb::class_<Options> options(module, "OnlineOptions");
+  bind_choice(options, "type", &Options::type, &online_type_named);
+  bind_choice(options, "policy", &Options::policy, &budget_policy_named);
+  options.def(nb::init<>())
       .def_rw("window", &Options::window)
       .def_rw("max_age", &Options::max_age, nb::arg().none())
       .def_rw("half_life", &Options::half_life, nb::arg().none())

@@ -1,10 +1,10 @@
-#include "structure.hpp"
-
+// PCA, k-means and neighbours.
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
+#include "bindings.hpp"
 #include "calls.hpp"
 #include "margent/model.hpp"
 
@@ -12,15 +12,6 @@ namespace margent::python {
 namespace {
 
 using namespace nb::literals;
-
-/// An enumeration among the options, which Python reads and sets by its name.
-template <class Options, class Choice>
-void bind_choice(nb::class_<Options>& options, const char* field, Choice Options::* member,
-                 Choice (*named)(std::string_view)) {
-  options.def_prop_rw(
-      field, [member](const Options& own) { return name_of(own.*member); },
-      [member, named](Options& own, std::string_view name) { own.*member = named(name); });
-}
 
 void bind_pca(nb::module_& module) {
   nb::class_<PcaOptions> options(module, "PcaOptions");
@@ -136,9 +127,9 @@ auto table_of(Nearest& found) {
 /// Of the rows of `x` or, if that is None, of the training rows.
 Nearest find_nearest(const Model& model, nb::handle x, std::size_t count, std::size_t threads) {
   if (x.is_none()) {
-    const Execution execution = execution_for(threads);
-    const nb::gil_scoped_release released;
-    return model.neighbors.nearest_others(count, execution);
+    return with_execution(threads, nb::none(), [&](const Execution& execution) {
+      return model.neighbors.nearest_others(count, execution);
+    });
   }
   return with_prepared(model, x, threads, [&](const MatrixView& view, const Execution& execution) {
     return model.neighbors.nearest(view, count, execution);

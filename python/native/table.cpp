@@ -6,8 +6,8 @@
 #include <nanobind/stl/vector.h>
 
 #include "arrays.hpp"
+#include "bindings.hpp"
 #include "margent/table_model.hpp"
-#include "structure.hpp"
 
 namespace margent::python {
 namespace {

@@ -5,10 +5,10 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
+#include "bindings.hpp"
 #include "calls.hpp"
 #include "margent/error.hpp"
 #include "margent/lsa.hpp"
-#include "structure.hpp"
 
 namespace margent::python {
 namespace {
@@ -29,9 +29,9 @@ auto with_documents(const nb::tuple& documents, std::size_t threads, Call call) 
   std::vector<std::string_view> views;
   views.reserve(documents.size());
   for (const nb::handle document : documents) views.push_back(text_of(document, views.size()));
-  const Execution execution = execution_for(threads);
-  const nb::gil_scoped_release released;
-  return call(Documents(views), execution);
+  return with_execution(threads, nb::none(), [&](const Execution& execution) {
+    return call(Documents(views), execution);
+  });
 }
 
 void bind_text_types(nb::module_& module) {

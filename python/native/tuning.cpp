@@ -1,17 +1,17 @@
-#include "tuning.hpp"
+// The search for C, gamma and epsilon.
+#include "margent/tuning.hpp"
 
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
+#include "bindings.hpp"
 #include "calls.hpp"
-#include "margent/tuning.hpp"
 
 namespace margent::python {
 
 void bind_tuning(nb::module_& module) {
   using namespace nb::literals;
-  using RowNumbers = nb::ndarray<const std::uint32_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
   nb::class_<TuningOptions>(module, "TuningOptions")
       .def(nb::init<>())
       .def_rw("svm", &TuningOptions::svm)
