@@ -21,13 +21,7 @@ std::vector<std::string> Columns::names_of(std::span<const std::size_t> columns)
 }
 
 std::optional<std::size_t> Columns::named(const std::string& name) const {
-  auto found = std::ranges::find(header_, name);
-  if (found == header_.end()) {
-    found = std::ranges::find_if(
-        header_, [&](const std::string& cell) { return folded(cell) == folded(name); });
-  }
-  if (found == header_.end()) return std::nullopt;
-  return found - header_.begin();
+  return headings_.find(name);
 }
 
 std::size_t Columns::find(std::string_view flag, const std::string& name) const {
@@ -61,17 +55,27 @@ std::vector<std::size_t> Columns::all_but(std::span<const std::size_t> taken) co
 std::vector<std::size_t> Columns::matching(std::span<const std::string> names,
                                            std::span<const std::size_t> among,
                                            std::string_view owner) const {
-  std::multimap<std::string, std::size_t> unused;
-  for (const std::size_t column : among) unused.emplace(folded(header_[column]), column);
+  // Names that repeat, or are empty, go in order.
+  std::multimap<std::string_view, std::size_t> unused;
+  for (const std::size_t column : among) unused.emplace(header_[column], column);
+  const auto take = [&](std::string_view name) -> std::optional<std::size_t> {
+    const auto found = unused.lower_bound(name);
+    if (found == unused.end() || found->first != name) return std::nullopt;
+    return unused.extract(found).mapped();
+  };
+  // Exact names go first, so that "x" cannot take the place of "X".
+  std::vector<std::optional<std::size_t>> exact;
+  exact.reserve(names.size());
+  for (const std::string& name : names) exact.push_back(take(name));
   std::vector<std::size_t> columns;
   for (const std::string& name : names) {
-    const std::string key = folded(trimmed(name));
-    const auto found = unused.lower_bound(key);
-    if (found == unused.end() || found->first != key) {
+    std::optional<std::size_t> column = exact[columns.size()];
+    if (!column) column = named(name).and_then([&](std::size_t at) { return take(header_[at]); });
+    if (!column) {
       throw DataError(
           fmt::format("{} has the feature {}, and the table does not", owner, in_quotes(name)));
     }
-    columns.push_back(unused.extract(found).mapped());
+    columns.push_back(*column);
   }
   return columns;
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cell_splitter.hpp"
+#include "margent/headings.hpp"
 
 namespace margent::cli {
 
@@ -15,7 +16,8 @@ namespace margent::cli {
 class Columns {
  public:
   /// `header` is empty if the table has none.
-  Columns(Cells header, std::size_t count) : header_(std::move(header)), count_(count) {
+  Columns(Cells header, std::size_t count)
+      : headings_(header), header_(std::move(header)), count_(count) {
     if (has_header()) header_.resize(count);
   }
 
@@ -26,7 +28,7 @@ class Columns {
   /// Empty if there is no header.
   [[nodiscard]] std::vector<std::string> names_of(std::span<const std::size_t> columns) const;
 
-  /// By its name, in any letter case.
+  /// By its name, however that is spelled.
   [[nodiscard]] std::optional<std::size_t> named(const std::string& name) const;
   /// The same, or else by its number from 1. `flag` is the option that asks for it.
   [[nodiscard]] std::size_t find(std::string_view flag, const std::string& name) const;
@@ -40,6 +42,7 @@ class Columns {
                                                   std::string_view owner) const;
 
  private:
+  Headings headings_;
   Cells header_;
   std::size_t count_;
 };

@@ -9,6 +9,7 @@
 #include "margent/explain.hpp"
 #include "margent/explanation.hpp"
 #include "margent/files.hpp"
+#include "margent/headings.hpp"
 #include "margent/kernel.hpp"
 #include "margent/kmeans.hpp"
 #include "margent/liblinear_model.hpp"

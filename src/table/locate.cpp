@@ -3,7 +3,7 @@
 
 #include "base/message.hpp"
 #include "margent/encoding.hpp"
-#include "table/headings.hpp"
+#include "margent/headings.hpp"
 
 namespace margent {
 namespace {

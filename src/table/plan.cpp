@@ -2,11 +2,11 @@
 #include <algorithm>
 
 #include "base/message.hpp"
+#include "margent/headings.hpp"
 #include "margent/table_plan.hpp"
 #include "margent/training_data.hpp"
 #include "table/categories.hpp"
 #include "table/contents.hpp"
-#include "table/headings.hpp"
 #include "table/words.hpp"
 
 namespace margent {

@@ -106,6 +106,22 @@ def test_a_state_serves_python_and_keeps_its_names(run):
     assert predictions(run, "--state pets", b"B,A,label\n0,-1,\n0,3,\n") == ["cat", "'=dog"]
 
 
+def test_columns_are_found_by_the_rules_of_any_table(run):
+    run(
+        "stream - --state named --C 2 --target MyLabel",
+        input=b"Top Speed,b,my_label\n" + b"".join(ROWS),
+    )
+    asked = b"b,top_speed,label\n0,-1,\n0,3,\n"
+    assert predictions(run, "--state named", asked) == ["0", "1"]
+    twice = run("stream - --target y", status=1, input=b"y,a,y\n0,1,1\n")
+    assert "columns 1 and 3 are both named 'y'" in twice.stderr
+
+
+def test_names_that_differ_only_in_case_do_not_change_places(run):
+    run("stream - --state cased --C 2", input=b"x,X,label\n" + b"".join(ROWS))
+    assert predictions(run, "--state cased", b"X,x,label\n0,-1,\n0,3,\n") == ["0", "1"]
+
+
 @pytest.mark.parametrize(
     ("arguments", "data", "status", "cause"),
     [
