@@ -52,6 +52,7 @@ add_executable(
   checkpoint.cpp
   completion.cpp
   convert.cpp
+  describe.cpp
   describe_linear.cpp
   describe_plan.cpp
   describe_rule.cpp

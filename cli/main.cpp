@@ -48,6 +48,39 @@ void add_descriptions(CLI::App& app, std::span<const Tool> tools, std::string& s
   });
 }
 
+/// Returns the arguments that the command will fill in.
+template <class Arguments, void (*add)(CLI::App&, Arguments&)>
+std::shared_ptr<void> add_command(CLI::App& app) {
+  auto arguments = std::make_shared<Arguments>();
+  add(app, *arguments);
+  return arguments;
+}
+
+/// Defining all of them is half of a short run, so if `first` names one, it is the only one.
+std::vector<std::shared_ptr<void>> add_commands(CLI::App& app, std::string_view first) {
+  using Command = std::pair<std::string_view, std::shared_ptr<void> (*)(CLI::App&)>;
+  const std::initializer_list<Command> commands{
+      {"train", add_command<TrainArguments, add_train>},
+      {"predict", add_command<PredictArguments, add_predict>},
+      {"evaluate", add_command<EvaluateArguments, add_evaluate>},
+      {"explain", add_command<ExplainArguments, add_explain>},
+      {"roles", add_command<RolesArguments, add_roles>},
+      {"inspect", add_command<InspectArguments, add_inspect>},
+      {"separable", add_command<SeparableArguments, add_separable>},
+      {"reduce", add_command<ReduceArguments, add_reduce>},
+      {"cluster", add_command<ClusterArguments, add_cluster>},
+      {"topics", add_command<TopicsArguments, add_topics>},
+      {"stream", add_command<StreamArguments, add_stream>},
+      {"convert", add_command<ConvertArguments, add_convert>},
+  };
+  const bool is_named = std::ranges::contains(commands, first, &Command::first);
+  std::vector<std::shared_ptr<void>> arguments;
+  for (const auto& [name, add] : commands) {
+    if (!is_named || name == first) arguments.push_back(add(app));
+  }
+  return arguments;
+}
+
 int run_tool(const Tool& tool, std::span<char* const> words) {
   if (words.empty()) {
     std::cerr << help_of(tool);
@@ -78,30 +111,7 @@ int run_own_command(int count, char** words, std::span<const Tool> tools) {
   margent train --help
 
 Exit status: 0 done, 1 bad data or a failed run, 2 bad usage, 130 interrupted.)");
-  TrainArguments for_train;
-  PredictArguments for_predict;
-  EvaluateArguments for_evaluate;
-  ExplainArguments for_explain;
-  RolesArguments for_roles;
-  InspectArguments for_inspect;
-  SeparableArguments for_separable;
-  ReduceArguments for_reduce;
-  ClusterArguments for_cluster;
-  TopicsArguments for_topics;
-  StreamArguments for_stream;
-  ConvertArguments for_convert;
-  add_train(app, for_train);
-  add_predict(app, for_predict);
-  add_evaluate(app, for_evaluate);
-  add_explain(app, for_explain);
-  add_roles(app, for_roles);
-  add_inspect(app, for_inspect);
-  add_separable(app, for_separable);
-  add_reduce(app, for_reduce);
-  add_cluster(app, for_cluster);
-  add_topics(app, for_topics);
-  add_stream(app, for_stream);
-  add_convert(app, for_convert);
+  const std::vector<std::shared_ptr<void>> arguments = add_commands(app, count > 1 ? words[1] : "");
   // `run` has taken these already. They are here for the help.
   for (const Tool& tool : tools) {
     app.add_subcommand(std::string(tool.name), std::string(tool.summary));
