@@ -2,8 +2,9 @@
 
 import argparse
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
@@ -26,38 +27,69 @@ import table_scores
 import tables
 import threads
 import tuning
-from cases import LINEAR_SUITES, MEMORY_CASES, STRUCTURE_SUITES, SUITES
-from measure import MARGENT, ONEDAL, SKLEARN, Library, measure_each
+from cases import LINEAR_SUITES, MEMORY_CASES, STRUCTURE_SUITES, SUITES, Case
+from measure import MARGENT, ONEDAL, SKLEARN, measure_each
 
-#: Each gives its own tables.
-STREAM_SUITES = {
-    "updates": stream_svm.updates,
-    "frames": stream_svm.frames,
-    "budgets": stream_svm.budgets,
-    "drift": stream_drift.report,
-}
-PLAIN_SUITES = {
+#: Gives a suite's tables, from the folder of data, a part of the cases' names, and the seconds.
+Suite = Callable[[Path, str, float], Iterable[str]]
+
+
+def on_streams(report: Callable[[Path, list[str]], Iterable[str]]) -> Suite:
+    return lambda data, match, _: report(data, stream_data.available(data, match))
+
+
+def on_cases(
+    report: Callable[[list[Case], Path, float], Iterable[str]], suites: Mapping[str, list[Case]]
+) -> dict[str, Suite]:
+    def run(cases: list[Case], data: Path, match: str, seconds: float) -> Iterable[str]:
+        return report([case for case in cases if match in str(case)], data, seconds)
+
+    return {name: partial(run, cases) for name, cases in suites.items()}
+
+
+def kernel_tables(cases: list[Case], data: Path, seconds: float) -> Iterator[str]:
+    libraries = [MARGENT, SKLEARN, *(ONEDAL if find_spec("sklearnex") else [])]
+    rows = [
+        (case, found) for case in cases if (found := measure_each(case, libraries, data, seconds))
+    ]
+    if rows:
+        yield tables.speed(rows, [library.name for library in libraries])
+        yield tables.accuracy(rows)
+
+
+def memory_table(cases: list[Case], data: Path, _seconds: float) -> Iterator[str]:
+    alone = [replace(MARGENT, certified=False)]
+    rows = [
+        (case, found[MARGENT.name])
+        for case in cases
+        if (found := measure_each(case, alone, data, 0))
+    ]
+    if rows:
+        yield tables.memory(rows)
+
+
+ALL_SUITES: dict[str, Suite] = {
+    **on_cases(kernel_tables, SUITES),
+    **on_cases(linear.report, LINEAR_SUITES),
+    **on_cases(structure.report, STRUCTURE_SUITES),
+    **{name: partial(sweep.report, name) for name in sweep.SUITES},
     "limits": interfaces.limits,
     "threads": threads.report,
     "interfaces": interfaces.report,
+    "nist": lambda data, *_: nist.report(data),
+    **on_cases(memory_table, {"memory": MEMORY_CASES}),
+    "updates": on_streams(stream_svm.updates),
+    "frames": on_streams(stream_svm.frames),
+    "budgets": on_streams(stream_svm.budgets),
+    "drift": on_streams(stream_drift.report),
+    **{name: partial(commands.report, name) for name in commands.SUITES},
+    **{name: partial(tuning.report, name) for name in tuning.SUITES},
+    **{name: partial(explaining.report, name) for name in explaining.SUITES},
+    "table-scores": lambda data, match, _: table_scores.report(data, match),
+    "reading": lambda _, match, __: reading.report(match),
+    "playground": lambda _, match, __: playground.report(match),
+    "dask": lambda data, match, _: dask_cluster.report(data, match),
 }
-ALL_SUITES = [
-    *SUITES,
-    *LINEAR_SUITES,
-    *STRUCTURE_SUITES,
-    *sweep.SUITES,
-    *PLAIN_SUITES,
-    "nist",
-    "memory",
-    *STREAM_SUITES,
-    *commands.SUITES,
-    *tuning.SUITES,
-    *explaining.SUITES,
-    "table-scores",
-    "reading",
-    "playground",
-    "dask",
-]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -65,8 +97,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--data",
         type=Path,
-        default=Path(__file__).resolve().parents[2] / "shared" / "data",
-        help="the folder with the data sets (default: ../shared/data)",
+        default=Path(__file__).resolve().parents[1] / "build" / "data",
+        help="the folder with the data sets (default: build/data)",
     )
     parser.add_argument(
         "--suite", choices=ALL_SUITES, action="extend", nargs="+", help="default: all"
@@ -78,10 +110,10 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def describe_machine(with_onedal: bool) -> str:
+def describe_machine() -> str:
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    packages = ["margent", "scikit-learn", "river"] + ["scikit-learn-intelex"] * with_onedal
-    optional = linear.PACKAGES | structure.PACKAGES
+    packages = ["margent", "scikit-learn", "river"]
+    optional = {"scikit-learn-intelex": "sklearnex"} | linear.PACKAGES | structure.PACKAGES
     packages += [package for package, module in optional.items() if find_spec(module)]
     return (
         f"{processor[1] if processor else 'A processor'} with {margent.instruction_sets()[0]}, "
@@ -89,58 +121,11 @@ def describe_machine(with_onedal: bool) -> str:
     )
 
 
-def run_fits(suite: str, libraries: list[Library], arguments: argparse.Namespace) -> Iterator[str]:
-    alone = suite == "memory"
-    runners = [replace(MARGENT, certified=False)] if alone else libraries
-    seconds = 0 if alone else arguments.seconds
-    rows = [
-        (case, results)
-        for case in (MEMORY_CASES if alone else SUITES[suite])
-        if arguments.match in str(case)
-        and (results := measure_each(case, runners, arguments.data, seconds))
-    ]
-    if rows and alone:
-        yield tables.memory([(case, results[MARGENT.name]) for case, results in rows])
-    elif rows:
-        yield tables.speed(rows, [library.name for library in libraries])
-        yield tables.accuracy(rows)
-
-
 def main() -> None:
     arguments = parse_arguments()
-    with_onedal = find_spec("sklearnex") is not None
-    libraries = [MARGENT, SKLEARN, *(ONEDAL if with_onedal else [])]
-    print(describe_machine(with_onedal))
+    print(describe_machine())
     for suite in arguments.suite or ALL_SUITES:
-        if suite in STREAM_SUITES:
-            names = stream_data.available(arguments.data, arguments.match)
-            found = list(STREAM_SUITES[suite](arguments.data, names))
-        elif suite in commands.SUITES:
-            found = list(commands.report(suite, arguments.data, arguments.match, arguments.seconds))
-        elif suite in tuning.SUITES or suite in explaining.SUITES:
-            module = tuning if suite in tuning.SUITES else explaining
-            found = list(module.report(suite, arguments.data, arguments.match, arguments.seconds))
-        elif suite in sweep.SUITES:
-            found = list(sweep.report(suite, arguments.data, arguments.match, arguments.seconds))
-        elif suite in PLAIN_SUITES:
-            found = list(PLAIN_SUITES[suite](arguments.data, arguments.match, arguments.seconds))
-        elif suite == "table-scores":
-            found = list(table_scores.report(arguments.data, arguments.match))
-        elif suite == "reading":
-            found = list(reading.report(arguments.match))
-        elif suite == "playground":
-            found = list(playground.report(arguments.match))
-        elif suite == "dask":
-            found = list(dask_cluster.report(arguments.data, arguments.match))
-        elif suite == "nist":
-            found = list(nist.report(arguments.data))
-        elif listed := (LINEAR_SUITES | STRUCTURE_SUITES).get(suite):
-            cases = [case for case in listed if arguments.match in str(case)]
-            report = linear.report if suite in LINEAR_SUITES else structure.report
-            found = list(report(cases, arguments.data, arguments.seconds))
-        else:
-            found = list(run_fits(suite, libraries, arguments))
-        if found:
+        if found := list(ALL_SUITES[suite](arguments.data, arguments.match, arguments.seconds)):
             print(f"\n## {suite}", *found, sep="\n\n", flush=True)
 
 

@@ -61,6 +61,11 @@ _STRUCTURE = _cases(
     ("KNeighborsClassifier", {}, _PLAIN),
 )
 _KERNEL_LIBRARIES = [replace(each, certified=False) for each in (MARGENT, *ONEDAL[::-1], SKLEARN)]
+#: Ways for margent to stop short as a peer does, the hastiest first.
+_HASTE: dict[str, list[dict[str, float]]] = {
+    "LinearSVC": [{"tol": tol} for tol in (0.9, 0.6, 0.3, 0.1, 0.03)],
+    "KMeans": [{"n_init": 1, "max_iter": limit} for limit in (1, 3, 10, 30)],
+}
 
 
 @dataclass(frozen=True)
@@ -70,6 +75,25 @@ class _Standing:
     cells: list[str]
 
 
+def _measure(library: Library, case: Case, folder: Path, seconds: float, patience: float) -> Result:
+    if case.estimator not in {each.estimator for each in _STRUCTURE}:
+        return measure(library, case, folder, seconds, patience)
+    arguments = (library, case, folder, seconds, None, patience, range(3))
+    return in_own_process(structure.measure, *arguments)
+
+
+def _as_rough(case: Case, peer: Result, folder: Path, seconds: float) -> str:
+    """The ratio of the fits, when margent stops at an objective that is no worse than the peer's."""
+    ours = (structure if case in _STRUCTURE else linear).LIBRARIES[0]
+    for haste in _HASTE.get(case.estimator, []):
+        result = _measure(
+            ours, replace(case, parameters=case.parameters | haste), folder, seconds, 0
+        )
+        if (result.objective or result.score) <= (peer.objective or peer.score):
+            return f"{peer.fit_seconds / result.fit_seconds:.1f}×"
+    return "-"
+
+
 def _race(case: Case, folder: Path, seconds: float) -> tuple[dict[str, Result], float]:
     """The results, and the time after which a peer that has none was stopped."""
     patience = 0.0
@@ -77,11 +101,7 @@ def _race(case: Case, folder: Path, seconds: float) -> tuple[dict[str, Result], 
     def run(library: Library) -> Result:
         nonlocal patience
         try:
-            if case in _STRUCTURE:
-                arguments = (library, case, folder, seconds, None, patience, range(3))
-                result = in_own_process(structure.measure, *arguments)
-            else:
-                result = measure(library, case, folder, seconds, patience)
+            result = _measure(library, case, folder, seconds, patience)
         except (RuntimeError, MemoryError) as error:  # Out of time, or of memory.
             if not patience or isinstance(error, NotImplementedError):
                 raise
@@ -106,13 +126,14 @@ def _standing(case: Case, folder: Path, seconds: float) -> _Standing:
     peers = {name: result for name, result in results.items() if result is not ours}
     if not peers:
         least = patience / ours.fit_seconds
-        return _Standing(least, 0, [*cells, "all stopped", f"over {least:.0f}×", "-", "-"])
+        return _Standing(least, 0, [*cells, "all stopped", f"over {least:.0f}×", "-", "-", "-"])
     name = min(peers, key=lambda name: peers[name].fit_seconds)
     fit, use = ratios(case, results)
     quality = f"{ours.score:.4g} / {peers[name].score:.4g}"
     if ours.objective and (theirs := peers[name].objective):
         quality += f" ({theirs / ours.objective - 1:+.0e})"
-    cells += [name, f"{fit:.1f}×", f"{use:.1f}×", quality]
+    rough = _as_rough(case, peers[name], folder, seconds) if fit < 1 else "-"
+    cells += [name, f"{fit:.1f}×", f"{use:.1f}×", quality, rough]
     print(" ", *cells[1:], sep="  ", file=sys.stderr)
     return _Standing(fit, use, cells)
 
@@ -131,9 +152,10 @@ def report(suite: str, folder: Path, match: str, seconds: float) -> Iterator[str
         "Fit",
         "Use",
         "Score: ours / its",
+        "Fit as rough",
     ]
     yield table(
-        header, [*(each.cells for each in standings), ["Geometric mean", "", "", *means, ""]]
+        header, [*(each.cells for each in standings), ["Geometric mean", "", "", *means, "", ""]]
     )
 
 
