@@ -21,7 +21,7 @@ ClusterSamples::ClusterSamples(const MatrixView& x, std::span<const double> weig
       weights(weights),
       all(first_indices(x.rows())),
       table(table_to_cluster(x)),
-      frame(table, is_wide_and_sparse(x), ops_for(executor.execution())) {
+      frame(table, is_wide_and_sparse(x), ops_for(executor.execution()), weights) {
   screened.assign(frame, table, executor);
 }
 

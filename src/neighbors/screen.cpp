@@ -25,6 +25,16 @@ constexpr double wild_square = 1e30;
 constexpr float highest_limit = 1e37F;
 constexpr float padding_offset = 3 * highest_limit;
 
+std::vector<Index> typical_rows(std::size_t rows, std::span<const double> weights) {
+  constexpr std::size_t most = 15;
+  std::vector<Index> weighted = first_indices(weights.size());
+  std::erase_if(weighted, [&](Index i) { return weights[i] == 0; });
+  const std::size_t count = weights.empty() ? rows : weighted.size();
+  std::vector<Index> picked(std::min(most, count));
+  for (std::size_t i = 0; i < picked.size(); ++i) picked[i] = i * count / picked.size();
+  return weights.empty() ? picked : gather(weighted, picked);
+}
+
 std::size_t pairs_in(const Frame& frame) { return divide_up(frame.origin.size(), 2); }
 
 }  // namespace
@@ -34,14 +44,12 @@ bool is_wide_and_sparse(const MatrixView& x) {
 }
 
 // Medians of a few rows, which outliers cannot move.
-Frame::Frame(const RowTable& x, bool sparse, const Ops& ops)
+Frame::Frame(const RowTable& x, bool sparse, const Ops& ops, std::span<const double> weights)
     : ops(ops),
       sparse(sparse),
       origin(sparse ? 0 : x.width()),
       margin(1 + 2 * float_error + (sparse ? 0 : eta)) {
-  constexpr std::size_t most_rows = 15;
-  std::vector<Index> picked(std::min(most_rows, x.rows()));
-  for (std::size_t i = 0; i < picked.size(); ++i) picked[i] = i * x.rows() / picked.size();
+  const std::vector<Index> picked = typical_rows(x.rows(), weights);
   RowTable::Scratch scratch;
   const RowList rows = sparse ? x.read(picked, scratch) : x.read_dense(picked, scratch);
   for (std::size_t i = 0; i < picked.size(); ++i) check_row(rows.row(i), picked[i]);

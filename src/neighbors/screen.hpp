@@ -18,8 +18,9 @@ bool is_wide_and_sparse(const MatrixView& x);
 
 /// Where samples are measured from, and in what unit.
 struct Frame {
-  /// Suits the rows of `x`. Throws `DataError` if it meets an unusable value.
-  Frame(const RowTable& x, bool sparse, const Ops& ops);
+  /// Suits the rows of `x` or, if it has `weights`, those that have some. Throws `DataError` if it
+  /// meets an unusable value.
+  Frame(const RowTable& x, bool sparse, const Ops& ops, std::span<const double> weights = {});
 
   /// A squared distance in the frame's units.
   [[nodiscard]] double in_units(double square) const { return square * factor * factor; }

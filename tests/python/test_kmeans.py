@@ -108,9 +108,10 @@ def test_restarts_keep_the_best_run(init):
 
 
 @pytest.mark.parametrize("init", ["k-means++", "random"])
-def test_a_whole_weight_equals_that_many_copies_and_no_weight_equals_none(init):
+@pytest.mark.parametrize("choices", [[0, 1, 5], [0, 0, 0, 0, 2]])
+def test_a_whole_weight_equals_that_many_copies_and_no_weight_equals_none(init, choices):
     X, _ = blobs(200, k=4)
-    weights = np.random.RandomState(0).choice([0, 1, 5], 200)
+    weights = np.random.RandomState(0).choice(choices, 200)
     wild = np.where(weights[:, None] > 0, X, 1e12)
     weighted = KMeans(6, init=init).fit(wild, sample_weight=weights)
     copied = KMeans(6, init=init).fit(X.repeat(weights, axis=0))
