@@ -11,7 +11,7 @@ namespace {
 /// Measures one query against each of a matrix's rows.
 class Ruler {
  public:
-  explicit Ruler(const Matrix& rows) : rows_(rows.view()) {
+  explicit Ruler(const Matrix& rows) : rows_(rows.view()), values_(rows.values()) {
     if (!rows.is_sparse()) return;
     non_zeros_.values.reserve(rows.columns());
     non_zeros_.columns.reserve(rows.columns());
@@ -20,7 +20,14 @@ class Ruler {
   /// Calls `use(row, its total under the norm)` for each row in turn.
   template <class Norm, class Use>
   void measure(std::span<const double> x, Norm norm, Use use) {
-    const Row query = rows_.is_sparse() ? as_sparse(x) : Row{x};
+    if (!rows_.is_sparse()) {
+      const std::size_t width = x.size();
+      for (Index i = 0; i < rows_.rows(); ++i) {
+        use(i, total_between({x}, {values_.subspan(i * width, width)}, width, norm));
+      }
+      return;
+    }
+    const Row query = as_sparse(x);
     RowBuffer unused;  // A matrix's own rows are read in place.
     for (Index i = 0; i < rows_.rows(); ++i) {
       use(i, total_between(query, rows_.row(i, unused), rows_.columns(), norm));
@@ -40,6 +47,7 @@ class Ruler {
   }
 
   MatrixView rows_;
+  std::span<const double> values_;
   RowBuffer non_zeros_;
 };
 

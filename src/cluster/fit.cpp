@@ -83,9 +83,9 @@ Clustering fit_kmeans(const MatrixView& x, const KMeansOptions& options, const E
   check_training_data({x, {}, weights}, "", false);
   check_clusters(x, weights, options.clusters, start);
   // Centres that are given may use any feature.
-  const Narrowed narrowed(x, start == nullptr ? 1 : x.columns(), executor);
+  const Narrowed narrowed = start == nullptr ? Narrowed(x, 1, executor) : Narrowed(x);
   const std::size_t width = narrowed.view().columns();
-  const std::size_t held = is_mostly_unused(x) ? width : x.columns();
+  const std::size_t held = widened_width(width, x);
   if (options.clusters > max_fitted_values / held) {
     throw DataError(message("the number of clusters must be at most ", max_fitted_values / held,
                             " for ", held, " features, as more would take too much memory, got ",
@@ -97,6 +97,7 @@ Clustering fit_kmeans(const MatrixView& x, const KMeansOptions& options, const E
   const std::size_t runs = seeder ? runs_for(options, seeder->distinct_rows(), width) : 1;
 
   KMeansParts parts{options, x.columns(), x.rows(), {}, {}, {}};
+  Vector centres;
   std::vector<std::int32_t> labels;
   executor.add_problems(runs);
   for (std::size_t run = 0; run < runs; ++run, executor.finish_problem()) {
@@ -107,10 +108,11 @@ Clustering fit_kmeans(const MatrixView& x, const KMeansOptions& options, const E
     // The same clusters in another order must not win by rounding error.
     if (run > 0 && summary.objective >= (1 - 1e-12) * parts.summary.objective) continue;
     parts.summary = summary;
-    parts.centres = widened(lloyd.centres(), options.clusters, narrowed.used(), x);
+    centres = lloyd.centres();
     parts.sizes = lloyd.sizes();
     labels.assign(lloyd.labels().begin(), lloyd.labels().end());
   }
+  parts.centres = widened(std::move(centres), options.clusters, narrowed.used(), x);
   parts.summary.seconds = executor.seconds();
   return {KMeansModel(std::move(parts)), std::move(labels)};
 }

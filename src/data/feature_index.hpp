@@ -25,6 +25,11 @@ inline bool narrowing_pays(const MatrixView& x) {
 /// of those in every row, if `x` is mostly unused. `used` is empty if it has all.
 Matrix widened(std::vector<double> values, std::size_t rows, Indices used, const MatrixView& x);
 
+/// How many values each of those rows holds, if `used` features of `x` are in use.
+inline std::size_t widened_width(std::size_t used, const MatrixView& x) {
+  return is_mostly_unused(x) ? used : x.columns();
+}
+
 /// The features that are not zero in at least one of `rows`, in rising order.
 std::vector<Index> used_features(const MatrixView& x, Indices rows, Executor& executor);
 

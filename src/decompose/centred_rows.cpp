@@ -14,11 +14,11 @@ CentredRows::CentredRows(const Design& design, const Vector& weights)
     : design_(design),
       rows_(first_indices(weights.size())),
       total_(std::accumulate(design.squares().begin(), design.squares().end() - 1, 0.0)),
-      weights_(weights),
-      roots_(weights.size()) {
+      weights_(weights) {
   if (total_ < 1e-290) total_ = 0;
   const double scale = total_ > 0 ? 1 / total_ : 0;
-  for (std::size_t i = 0; i < weights_.size(); ++i) roots_[i] = std::sqrt(weights_[i] *= scale);
+  for (double& weight : weights_) weight *= scale;
+  for (std::size_t i = 0; is_wide() && i < side(); ++i) roots_.push_back(std::sqrt(weights_[i]));
 }
 
 Square CentredRows::gram() const {
@@ -49,8 +49,9 @@ Square CentredRows::gram_of_wide_dense() const {
     }
     return list;
   };
-  return gram_of({read, Vector(all.size(), 1), Vector(side()), 0, Vector(side() + 1, 1)},
-                 Precision::full, design_.executor());
+  const Vector ones(all.size(), 1);
+  return gram_of({read, ones, Vector(side()), 0, Vector(side() + 1, 1)}, Precision::full,
+                 design_.executor());
 }
 
 Vector CentredRows::accumulate(ConstSlab left, std::size_t outputs) const {

@@ -25,7 +25,7 @@ class CentredRows {
   [[nodiscard]] Square gram() const;
   /// That matrix times a block, without forming it.
   [[nodiscard]] Sheet gram_times(const Sheet& block) const;
-  /// Aᵀ × left.
+  /// Aᵀ × left, if A is wide.
   void transposed_times(ConstSlab left, Slab out) const;
 
   /// Roughly, the processor cycles of `gram`, and of `gram_times` for each column.
@@ -40,7 +40,7 @@ class CentredRows {
   std::vector<Index> rows_;
   double total_;
   Vector weights_;  ///< With the scaling.
-  Vector roots_;
+  Vector roots_;    ///< Of those, if it is wide.
 };
 
 }  // namespace margent

@@ -106,12 +106,13 @@ Pca fit_pca(const MatrixView& x, const PcaOptions& options, const Execution& exe
   options.validate();
   check_training_data({x, {}, weights}, "", false);
   const std::size_t most = most_components(x, options);
-  const Narrowed narrowed(x, is_mostly_unused(x) ? most : x.columns(), executor);
+  const Narrowed narrowed = is_mostly_unused(x) ? Narrowed(x, most, executor) : Narrowed(x);
 
-  Vector shares = weights.empty() ? Vector(x.rows(), 1) : Vector(weights.begin(), weights.end());
-  const double mass = std::accumulate(shares.begin(), shares.end(), 0.0);
-  for (double& share : shares) share /= mass;
-  const Design centred(narrowed.view(), shares, {}, executor, true);
+  const double mass =
+      weights.empty() ? static_cast<double>(x.rows()) : std::reduce(weights.begin(), weights.end());
+  Vector shares(x.rows(), 1 / mass);
+  for (std::size_t i = 0; i < weights.size(); ++i) shares[i] = weights[i] / mass;
+  const Design centred(narrowed.view(), shares, {.constant = 0}, executor, true);
   std::optional<Design> uncentred;
   if (!options.centre) {
     uncentred.emplace(narrowed.view(), shares, Intercept::none(), executor, true);

@@ -86,17 +86,22 @@ Matrix Pca::apply(const MatrixView& x, const Execution& execution) const {
                             : RowTable(x);
   const std::size_t count = components();
   const Vector offsets = rows.is_sparse() ? state.origin_along : Vector(count);
+  const bool is_plain = !rows.is_sparse() && !state.parts.options.whiten;
   Vector values = large_vector(x.rows() * count);
   Executor executor(execution);
-  for_each_product(rows, state.origin.data(), state.axes, executor,
-                   [&](const BlockProducts& block) {
-                     for (std::size_t i = 0; i < block.products.rows; ++i) {
-                       double* out = &values[(block.first + i) * count];
-                       for (std::size_t k = 0; k < count; ++k) {
-                         out[k] = (block.products.row(i)[k] - offsets[k]) * state.gains[k];
-                       }
-                     }
-                   });
+  for_each_product(
+      rows, state.origin.data(), state.axes, executor, [&](const BlockProducts& block) {
+        const Slab out{&values[block.first * count], block.products.rows, count, count};
+        if (is_plain && block.products.stride == count) {
+          std::copy_n(block.products.values, out.rows * count, out.values);
+          return;
+        }
+        for (std::size_t i = 0; i < out.rows; ++i) {
+          for (std::size_t k = 0; k < count; ++k) {
+            out.row(i)[k] = (block.products.row(i)[k] - offsets[k]) * state.gains[k];
+          }
+        }
+      });
   return Matrix::dense(std::move(values), x.rows(), count);
 }
 

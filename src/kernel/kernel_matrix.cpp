@@ -6,8 +6,10 @@
 namespace margent {
 namespace {
 
-// A larger gram holds more free variables at once, but each step then waits longer for memory.
+// A larger gram holds more free variables at once, but each step then waits longer for memory, and
+// it leaves less for the rows.
 constexpr std::size_t most_in_gram = 2048;
+constexpr std::size_t most_without_rows = 4096;
 
 // Rounds ask for each row several times. Keeping it pays if it is dear to compute, or if the rows
 // are short enough to stay in the processor's caches.
@@ -60,20 +62,26 @@ void KernelMatrix<T>::focus(std::vector<Index> samples, std::size_t bytes, bool 
   const std::size_t columns = samples_.size();
 
   // The gram gets a third of the memory at most, since the active-set method needs as much again.
-  const auto fitting =
-      static_cast<std::size_t>(std::sqrt(static_cast<double>(bytes) / (3 * sizeof(double))));
-  largest_gram_ = std::clamp<std::size_t>(fitting, 128, most_in_gram);
-  // A sample may have two variables, and so two places.
-  const std::size_t side = std::min(largest_gram_, 2 * columns);
-  const std::size_t gram_bytes = side * spread_stride<T>(side) * sizeof(T);
-  gram_ = {gram_memory_.reserve(gram_bytes / sizeof(T)), 0};
+  const auto side_within = [&](std::size_t value_bytes, std::size_t most) {
+    const double fitting = std::sqrt(static_cast<double>(bytes) / static_cast<double>(value_bytes));
+    return std::clamp<std::size_t>(static_cast<std::size_t>(fitting), 128, most);
+  };
+  const auto gram_values = [&] {
+    // A sample may have two variables, and so two places.
+    const std::size_t side = std::min(largest_gram_, 2 * columns);
+    return side * spread_stride<T>(side);
+  };
+  largest_gram_ = side_within(3 * sizeof(double), most_in_gram);
 
+  constexpr bool is_float = std::is_same_v<T, float>;
   const std::size_t row_bytes =
-      bytes - std::min(bytes, (std::is_same_v<T, float> ? 1 : 2) * gram_bytes);
+      bytes - std::min(bytes, (is_float ? 1 : 2) * gram_values() * sizeof(T));
   const std::size_t capacity =
       std::min(columns, row_bytes / (spread_stride<T>(columns) * sizeof(T)));
   caching_ =
       (recur && capacity == columns) || caching_pays(source_.value_cycles(), columns, capacity);
+  if (is_float && !caching_) largest_gram_ = side_within(2 * sizeof(T), most_without_rows);
+  gram_ = {gram_memory_.reserve(gram_values()), 0};
   if (!caching_) return;
   cache_.reset(columns, capacity);
   if (capacity < columns) largest_gram_ = std::min(largest_gram_, capacity);

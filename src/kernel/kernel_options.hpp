@@ -21,4 +21,7 @@ inline double gamma_for_variance(double variance, std::size_t features) {
   return std::isnormal(gamma) ? gamma : 1;
 }
 
+/// `cache_size` is in MiB, and may be far more than any machine has.
+inline double cache_bytes(double cache_size) { return std::min(cache_size, 1e9) * (1 << 20); }
+
 }  // namespace margent

@@ -202,7 +202,7 @@ Square BestSubset::triangle_over(Indices order) const {
   const std::size_t count = order.size();
   const std::vector<Index> all = first_indices(design_.width());
   const TallMatrix whole = tall_matrix(design_, task_.rows, task_.costs, all);
-  TallMatrix matrix{{}, whole.factors, gather(whole.origin, order), 0, {}};
+  TallMatrix matrix{{}, whole.weights, gather(whole.origin, order), 0, {}};
   matrix.origin.push_back(mean_target(design_, task_.targets, task_.costs));
   matrix.read = [&](std::size_t first, std::size_t depth, RowTable::Scratch& scratch) {
     RowTable::Scratch own;

@@ -54,13 +54,14 @@ Square Curvature::coupling(Indices coordinates, Precision precision) const {
     columns[c] = static_cast<Index>(coordinates[c] / outputs);
     classes[c] = static_cast<Index>(coordinates[c] % outputs);
   }
-  TallMatrix matrix{{}, Vector(rows_.size()), Vector(size), 0, gather(design_.squares(), columns)};
+  Vector totals(rows_.size());
+  TallMatrix matrix{{}, totals, Vector(size), 0, gather(design_.squares(), columns)};
   matrix.squares.push_back(0);
   const auto curvatures_of = [&](std::size_t i) {
     return &losses_.curvatures()[positions_[i] * outputs];
   };
   for (std::size_t i = 0; i < rows_.size(); ++i) {
-    matrix.factors[i] = std::sqrt(std::reduce(curvatures_of(i), curvatures_of(i) + outputs));
+    totals[i] = std::reduce(curvatures_of(i), curvatures_of(i) + outputs);
   }
   matrix.read = [&](std::size_t first, std::size_t count, RowTable::Scratch& scratch) {
     const RowList list = scratch.resize(count, size);
@@ -72,7 +73,7 @@ Square Curvature::coupling(Indices coordinates, Precision precision) const {
       design_.ops().add_row(1, design_.table().row(rows_[i], own), x.data());
       for (std::size_t k = 0; k < outputs; ++k) {
         // Products of smaller shares would be subnormal floats, which are slow.
-        const double share = curvatures_of(i)[k] / (matrix.factors[i] * matrix.factors[i]);
+        const double share = curvatures_of(i)[k] / totals[i];
         shares[k] = share > 1e-12 ? share : 0;
       }
       double* target = scratch.values() + (i - first) * size;

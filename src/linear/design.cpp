@@ -45,7 +45,9 @@ void add_sparse_moments(const RowList& x, const double* weights, double* sums, d
 }
 
 Index heaviest_row(std::span<const double> weights) {
-  return static_cast<Index>(std::ranges::max_element(weights) - weights.begin());
+  const double most = std::reduce(weights.begin(), weights.end(), 0.0,
+                                  [](double a, double b) { return std::max(a, b); });
+  return static_cast<Index>(std::ranges::find(weights, most) - weights.begin());
 }
 
 }  // namespace
@@ -102,7 +104,7 @@ void Design::measure(std::span<const double> weights) {
   RowTable::Scratch own;
   if (!table_.is_sparse()) ops_.add_row(1, table_.row(heaviest_row(weights), own), centre_.data());
   const std::vector<Index> all = first_indices(table_.rows());
-  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  const double total = std::reduce(weights.begin(), weights.end());
   const Vector sums = sum_blocks(
       *this, all.size(), 1, 2 * columns,
       [&](std::size_t first, std::size_t count, SweepScratch& scratch, double* out) {

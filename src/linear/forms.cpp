@@ -1,5 +1,7 @@
 #include "linear/forms.hpp"
 
+#include "kernel/kernel_options.hpp"
+
 namespace margent {
 
 KernelRows::KernelRows(const Training& training, const StepwiseOptions& options)
@@ -8,7 +10,7 @@ KernelRows::KernelRows(const Training& training, const StepwiseOptions& options)
   source_ = prepare_kernel(data, rows_, false, kernel_, packer_, training.executor());
   columns_ = source_->make_columns(training.executor(), double());
   columns_->assign(rows_);
-  const double room = options.cache_size * (1 << 20) / sizeof(double) /
+  const double room = cache_bytes(options.cache_size) / sizeof(double) /
                       static_cast<double>(spread_stride<double>(rows_.size()));
   cache_.reset(rows_.size(),
                static_cast<std::size_t>(std::clamp(room, 1.0, static_cast<double>(rows_.size()))));

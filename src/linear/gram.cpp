@@ -42,29 +42,32 @@ Square tiled_gram(const TallMatrix& matrix, const GramOps<T>& ops, double row_cy
   // Two panels of this depth fit the first-level cache. A deeper one adds to the result less often.
   constexpr std::size_t depth = 160;
   const std::size_t size = matrix.size();
+  const std::size_t filled = matrix.constant == 0 ? size - 1 : size;
   Vector scales(size);
-  const double heaviest = std::accumulate(matrix.factors.begin(), matrix.factors.end(), 0.0,
-                                          [](double a, double b) { return std::max(a, b); });
+  const double heaviest = std::reduce(matrix.weights.begin(), matrix.weights.end(), 0.0,
+                                      [](double a, double b) { return std::max(a, b); });
   for (std::size_t j = 0; j < size; ++j) {
-    scales[j] = unit_scale(matrix.squares[j]) * unit_scale(heaviest * heaviest);
+    scales[j] = unit_scale(matrix.squares[j]) * unit_scale(heaviest);
   }
   Square gram = add_lanes(
-      matrix.factors.size(), size, row_cycles, executor,
+      matrix.weights.size(), size, row_cycles, executor,
       [&](const Lanes& split, std::size_t lane, Square& sum) {
         RowTable::Scratch scratch;
         Buffer<T> panels;
+        std::array<double, depth> roots;
         split.for_each_block(lane, depth, executor, [&](std::size_t first, std::size_t count) {
-          ops.pack(matrix.read(first, count, scratch),
-                   {matrix.origin.data(), scales.data(), &matrix.factors[first],
-                    matrix.constant * scales.back()},
-                   panels.reserve(count * (size + gram_padding)));
+          for (std::size_t i = 0; i < count; ++i) roots[i] = std::sqrt(matrix.weights[first + i]);
+          ops.pack(
+              matrix.read(first, count, scratch),
+              {matrix.origin.data(), scales.data(), roots.data(), matrix.constant * scales.back()},
+              panels.reserve(count * (size + gram_padding)));
           const auto add = [&](std::size_t panel) {
-            ops.add_panel(panels.data(), count, panel, size, 1, sum.matrix());
+            ops.add_panel(panels.data(), count, panel, filled, 1, sum.matrix());
           };
           // With few lanes, other threads can help with the panels.
           const std::size_t threads =
               split.lanes > 4 ? 1 : executor.threads_for(row_cycles * depth / 20);
-          executor.for_each(divide_up(size, ops.panel_columns), threads, add);
+          executor.for_each(divide_up(filled, ops.panel_columns), threads, add);
         });
       });
   for (double& scale : scales) scale = 1 / scale;
@@ -156,7 +159,7 @@ void absorb_rows(const TallMatrix& matrix, const RowList& rows, std::size_t firs
                  Square& triangle) {
   const std::size_t depth = rows.rows.size();
   for (std::size_t i = 0; i < depth; ++i) {
-    const double factor = matrix.factors[first + i];
+    const double factor = std::sqrt(matrix.weights[first + i]);
     const double* row = rows.dense(i);
     for (std::size_t j = 0; j < rows.width; ++j) {
       columns[j * depth + i] = (row[j] - matrix.origin[j]) * factor;
@@ -200,20 +203,18 @@ Square triangle_of(const TallMatrix& matrix, Executor& executor) {
       total.absorb(columns.data(), count, first);
     }
   };
-  return join_lanes(matrix.factors.size(), size, row_cycles, row_cycles * static_cast<double>(size),
+  return join_lanes(matrix.weights.size(), size, row_cycles, row_cycles * static_cast<double>(size),
                     executor, fill, merge);
 }
 
 TallMatrix tall_matrix(const Design& design, Indices rows, std::span<const double> weights,
                        Indices columns) {
   TallMatrix matrix{{},
-                    Vector(weights.size()),
+                    weights,
                     gather(design.centre(), columns),
                     design.intercept().constant,
                     gather(design.squares(), columns)};
   matrix.squares.push_back(design.squares().back());
-  std::ranges::transform(weights, matrix.factors.begin(),
-                         [](double weight) { return std::sqrt(weight); });
   const RowTable& table = design.table();
   matrix.read = [&table, rows, columns, index = FeatureIndex(columns)](
                     std::size_t first, std::size_t count, RowTable::Scratch& scratch) {

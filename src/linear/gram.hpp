@@ -7,11 +7,11 @@
 
 namespace margent {
 
-/// A tall matrix that is read a block at a time. Its row i is factors[i] × (x - origin, constant).
+/// A tall matrix that is read a block at a time. Its row i is √weights[i] × (x - origin, constant).
 struct TallMatrix {
   /// Gives the dense rows x from `first` on. Called from several threads.
   std::function<RowList(std::size_t first, std::size_t count, RowTable::Scratch&)> read;
-  Vector factors;
+  std::span<const double> weights;
   Vector origin;
   double constant = 0;
   /// Roughly each column's mean square, and last the constant's, to keep floats in range.
@@ -29,7 +29,7 @@ Square gram_of(const TallMatrix& matrix, Precision precision, Executor& executor
 Square triangle_of(const TallMatrix& matrix, Executor& executor);
 
 /// The design's `rows`, each times the root of its weight. Of the columns it has only `columns`,
-/// which rise, and the constant. The design and both lists must outlive the result.
+/// which rise, and the constant. The design and the three lists must outlive the result.
 TallMatrix tall_matrix(const Design& design, Indices rows, std::span<const double> weights,
                        Indices columns);
 

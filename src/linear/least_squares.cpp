@@ -73,7 +73,8 @@ void LeastSquares::set_up_wide() {
   transposed_.emplace(design_.table().transposed());
   Vector roots(count);
   std::ranges::transform(costs_, roots.begin(), [](double cost) { return std::sqrt(cost); });
-  TallMatrix matrix{{}, Vector(design_.penalised(), 1), Vector(count), 0, Vector(count + 1, 1)};
+  ones_.assign(design_.penalised(), 1);
+  TallMatrix matrix{{}, ones_, Vector(count), 0, Vector(count + 1, 1)};
   const double square = std::reduce(design_.squares().begin(), design_.squares().end()) /
                         static_cast<double>(design_.size());
   for (std::size_t i = 0; i < count; ++i) matrix.squares[i] = costs_[i] * square;
@@ -125,6 +126,18 @@ Fitted LeastSquares::solve(const Vector& targets, double l2) {
   }
 }
 
+/// The share of the weights that a solution from a double Cholesky factor may be off by.
+double LeastSquares::first_error() const {
+  return 2e-16 * std::sqrt(static_cast<double>(rows_.size())) / inverse_->least_eigenvalue();
+}
+
+/// With few and distinct columns, another pass would be a third of the time, and change only the
+/// last digits. The loss that is left must not be lost in the one at the start.
+bool LeastSquares::needs_no_correction(const Correction& first) const {
+  return !wide_ && !small_ && !design_.table().is_sparse() && design_.width() < 64 &&
+         first_error() < 1e-11 && first.gain < 0.999 * first.loss;
+}
+
 // Returns nothing if the corrections stop shrinking too soon.
 std::optional<Fitted> LeastSquares::refine(const Vector& targets, double l2, bool must_end) {
   constexpr int most_passes = 12;
@@ -155,6 +168,10 @@ std::optional<Fitted> LeastSquares::refine(const Vector& targets, double l2, boo
     summary.gap = correction.gain > 0
                       ? correction.gain / (correction.loss + 1e-4 * floor * floor * total_)
                       : 0;
+    if (summary.iterations == 0 && needs_no_correction(correction)) {
+      summary.gap = std::pow(first_error(), 2);
+      break;
+    }
     if (stalled && !(size <= 1e-3 * scale)) summary.reason = StopReason::precision_limit;
     if (stalled && !must_end && !(size <= 1e-10 * scale)) return std::nullopt;
     if (stalled ||
@@ -175,7 +192,7 @@ std::optional<Fitted> LeastSquares::refine(const Vector& targets, double l2, boo
 
 // The residuals' own rounding limits what refinement can reach.
 Vector LeastSquares::extended_pulls(const Extended& weights, const Vector& targets, double l2,
-                                    Vector& errors) const {
+                                    double* losses) const {
   const std::size_t width = design_.width();
   const double* centre = design_.centre().data();
   const double constant = design_.intercept().constant;
@@ -187,7 +204,7 @@ Vector LeastSquares::extended_pulls(const Extended& weights, const Vector& targe
     const auto centred = [&](std::size_t j) { return static_cast<long double>(x[j]) - centre[j]; };
     long double error = targets[i] - constant * weights.back();
     for (std::size_t j = 0; j < width; ++j) error -= centred(j) * weights[j];
-    errors[i] = static_cast<double>(error);
+    losses[i] = static_cast<double>(costs_[i] * error * error);
     error *= costs_[i];
     for (std::size_t j = 0; j < width; ++j) sums[j] += centred(j) * error;
     sums.back() += constant * error;
@@ -200,25 +217,29 @@ LeastSquares::Correction LeastSquares::correct_tall(const Extended& weights, con
                                                     double l2) const {
   const Ops& ops = design_.ops();
   const Vector rounded(weights.begin(), weights.end());
-  Vector errors(rows_.size());
+  Buffer<double> room;
+  double* losses = room.reserve(rows_.size());
   Vector pulls;
   if (small_ || inverse_->least_eigenvalue() < 1e-8) {
-    pulls = extended_pulls(weights, targets, l2, errors);
+    pulls = extended_pulls(weights, targets, l2, losses);
   } else {
-    pulls = design_.sweep(rows_, rounded.data(), 1,
+    const bool is_flat =
+        std::all_of(rounded.begin(), rounded.end() - 1, [](double w) { return w == 0; });
+    const double level = design_.intercept().constant * rounded.back();
+    pulls = design_.sweep(rows_, is_flat ? nullptr : rounded.data(), 1,
                           [&](std::size_t first, std::size_t count, double* values) {
+                            if (is_flat) std::fill_n(values, count, level);
                             for (std::size_t i = first; i < first + count; ++i, ++values) {
-                              errors[i] = targets[i] - *values;
-                              *values = costs_[i] * errors[i];
+                              const double error = targets[i] - *values;
+                              *values = costs_[i] * error;
+                              losses[i] = *values * error;
                             }
                           });
     ops.add_scaled(-l2, rounded.data(), pulls.data(), design_.penalised());
   }
   Correction correction{pulls,
                         l2 / 2 * ops.dot(rounded.data(), rounded.data(), design_.penalised())};
-  for (std::size_t i = 0; i < errors.size(); ++i) {
-    correction.loss += costs_[i] / 2 * errors[i] * errors[i];
-  }
+  correction.loss += std::reduce(losses, losses + rows_.size()) / 2;
   inverse_->apply(correction.change);
   correction.gain = ops.dot(pulls.data(), correction.change.data(), pulls.size()) / 2;
   return correction;

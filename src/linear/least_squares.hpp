@@ -37,12 +37,14 @@ class LeastSquares {
 
   void set_up_tall();
   void set_up_wide();
+  [[nodiscard]] double first_error() const;
+  [[nodiscard]] bool needs_no_correction(const Correction& first) const;
   std::optional<Fitted> refine(const Vector& targets, double l2, bool must_end);
   Correction correct_tall(const Extended& weights, const Vector& targets, double l2) const;
   Correction correct_wide(const Extended& weights, const Vector& targets, double l2,
                           Vector& duals) const;
   Vector extended_pulls(const Extended& weights, const Vector& targets, double l2,
-                        Vector& errors) const;
+                        double* losses) const;
 
   const Design& design_;
   std::vector<Index> rows_;
@@ -53,6 +55,7 @@ class LeastSquares {
   bool wide_;
   bool small_;
   std::optional<RowTable> transposed_;
+  Vector ones_;  ///< The weights of its rows.
   std::optional<PseudoInverse> inverse_;
 };
 

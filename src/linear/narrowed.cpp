@@ -3,7 +3,7 @@
 namespace margent {
 
 Narrowed::Narrowed(const MatrixView& x, std::size_t least, Executor& executor) : whole_(x) {
-  if (!narrowing_pays(x) || least == x.columns()) return;
+  if (!narrowing_pays(x)) return;
   used_ = used_features(x, first_indices(x.rows()), executor);
   const FeatureIndex index(used_);
   for (Index j = 0; used_.size() < least; ++j) {

@@ -8,6 +8,8 @@ namespace margent {
 
 class Narrowed {
  public:
+  /// Keeps all.
+  explicit Narrowed(const MatrixView& x) : whole_(x) {}
   /// Keeps at least `least` features, which `x` must have. The arrays of `x` must outlive this.
   Narrowed(const MatrixView& x, std::size_t least, Executor& executor);
 

@@ -5,7 +5,7 @@
 namespace margent {
 namespace {
 
-struct Trial {
+struct Attempt {
   double log_alpha = 0;
   std::vector<Fitted> fitted;
   double penalty = 0;
@@ -26,7 +26,7 @@ std::vector<Fitted> mix(std::vector<Fitted> a, const std::vector<Fitted>& b, dou
 }
 
 /// Whether a weaker penalty than the last has nothing to gain, after so many trials.
-bool is_unbounded(const Trial& last, const Trial& before, int trials) {
+bool is_unbounded(const Attempt& last, const Attempt& before, int trials) {
   const LinearOutput& output = last.fitted[0].output;
   if (output.summary.objective <= 1e-8 * output.alpha * last.penalty) return true;
   // Under a loss with corners the weights can rest for a while, and then move on.
@@ -41,7 +41,7 @@ std::vector<Fitted> solve_within(double allowed,
   constexpr int most_trials = 100;
   constexpr double stride = 2.5;  // Of log alpha, until the bound lies between two trials.
   const auto attempt = [&](double log_alpha) {
-    Trial trial{log_alpha, solve(std::exp(log_alpha))};
+    Attempt trial{log_alpha, solve(std::exp(log_alpha))};
     trial.penalty = penalty(trial.fitted);
     for (Fitted& one : trial.fitted) {
       one.output.summary.objective -=
@@ -50,8 +50,8 @@ std::vector<Fitted> solve_within(double allowed,
     return trial;
   };
 
-  Trial inside = attempt(0);
-  Trial outside = inside;
+  Attempt inside = attempt(0);
+  Attempt outside = inside;
   while (inside.penalty > allowed) {
     outside = std::move(inside);
     inside = attempt(outside.log_alpha + stride);
@@ -72,7 +72,7 @@ std::vector<Fitted> solve_within(double allowed,
     // Overshooting the interpolated point a little brings the far end in too.
     const double aim =
         trial % 3 == 2 ? 0.5 : std::clamp(share + (share < 0.5 ? 0.01 : -0.01), 0.01, 0.99);
-    Trial middle = attempt(std::lerp(inside.log_alpha, outside.log_alpha, aim));
+    Attempt middle = attempt(std::lerp(inside.log_alpha, outside.log_alpha, aim));
     (middle.penalty <= allowed ? inside : outside) = std::move(middle);
   }
   // Where the penalty jumps at one alpha, all the points between are optimal too. The penalty is

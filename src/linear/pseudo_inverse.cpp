@@ -175,10 +175,7 @@ std::size_t PseudoInverse::rank() const {
 
 Matrix PseudoInverse::factor() const {
   const Square& triangle = method_ == Method::householder ? *base_ : *factor_;
-  Vector values;
-  values.reserve(penalised_ * penalised_);
-  prefer_huge_pages(values.data(), values.capacity() * sizeof(double));
-  values.resize(penalised_ * penalised_);
+  Vector values = large_vector(penalised_ * penalised_);
   for (std::size_t i = 0; i < penalised_; ++i) {
     if (!triangle.is_dropped(i)) {
       std::copy(triangle.row(i) + i, triangle.row(i) + penalised_, &values[i * penalised_ + i]);

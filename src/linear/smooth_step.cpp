@@ -86,14 +86,18 @@ void SmoothStep::refactor(const Curvature& curvature, double l2) {
 }
 
 // H is l2 in most directions when few rows bend, so only a small share of its diagonal is used.
+// Where each row bends little beside l2, the columns' sizes explain more of H, and the share rises.
 Vector SmoothStep::scales_for(const Curvature& curvature, double l2) const {
-  constexpr double diagonal_share = 0.01;
+  const double row_square = std::reduce(design_.squares().begin(), design_.squares().end() - 1);
+  const auto rows = static_cast<double>(losses_.task().rows.size());
   const std::size_t outputs = losses_.outputs();
   const double flat = losses_.flat_curvature();
   Vector scales(design_.size() * outputs);
   for (std::size_t k = 0; k < losses_.task().classes; ++k) {
     const Vector own = curvature.own(k);
-    const double total = diagonal_share * std::reduce(own.begin(), own.end()) + flat;
+    const double bent = std::reduce(own.begin(), own.end());
+    const double share = std::clamp(0.02 * l2 * rows / (bent * row_square + 1e-200), 0.01, 0.2);
+    const double total = share * bent + flat;
     for (std::size_t j = 0; j < design_.size(); ++j) {
       const double square = design_.squares()[j];
       scales[j * outputs + k] =

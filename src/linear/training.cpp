@@ -39,7 +39,7 @@ Training::Training(const TrainingData& data, const LinearMethod& method, const E
       executor_(execution),
       weights_(weigh_rows(known_classes)),
       design_(data.x, weights_, intercept_of(method), executor_, keeps_columns) {
-  const std::size_t held = is_mostly_unused(data.x) ? design_.width() : data.x.columns();
+  const std::size_t held = widened_width(design_.width(), data.x);
   if (static_cast<double>(outputs()) * static_cast<double>(held + 1) > most_weights) {
     throw DataError(message(outputs(), " outputs of ", held, " features are past the limit of ",
                             most_weights, " weights"));

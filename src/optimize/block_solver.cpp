@@ -7,6 +7,11 @@ namespace {
 
 constexpr std::size_t pair_arrays = 6;
 
+// Among many variables, steps that go too far take a tenth to a third fewer than exact ones. Double
+// is for the last digits, and a few variables are soon settled by exact steps.
+constexpr float crowd_overshoot = 1.5;
+constexpr std::size_t least_crowd = 128;
+
 /// What the active-set method costs, in pair steps: to factor the free variables, and for a step.
 std::uint64_t factoring_effort(std::size_t size, std::size_t free) {
   return free * free * (free + 160) / (16 * (size + 64));
@@ -128,18 +133,19 @@ std::uint64_t BlockSolver<T>::step_pairs(Block<T>& block, const GroupExtremes& e
   }
   const auto least_curvature =
       static_cast<T>(epsilon<T> * (largest_diagonal > 0 ? largest_diagonal : 1));
-  const PairProblem<T> problem{size,
-                               block.gram,
-                               diagonal,
-                               scores,
-                               {rise, rise + length},
-                               {fall, fall + length},
-                               groups,
-                               block.values.data(),
-                               block.lower.data(),
-                               block.upper.data(),
-                               least_curvature,
-                               overshoot_};
+  const PairProblem<T> problem{
+      size,
+      block.gram,
+      diagonal,
+      scores,
+      {rise, rise + length},
+      {fall, fall + length},
+      groups,
+      block.values.data(),
+      block.lower.data(),
+      block.upper.data(),
+      least_curvature,
+      std::is_same_v<T, float> && size >= least_crowd ? crowd_overshoot : overshoot_};
 
   const std::uint64_t steps = optimize_pairs_(problem, static_cast<T>(tol), limit);
   for (std::size_t i = 0; i < size; ++i) block.scores[i] = scores[i] + centres[block.group[i]];
