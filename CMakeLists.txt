@@ -13,6 +13,8 @@ option(MARGENT_BUILD_TESTS "Build the C++ tests and examples" OFF)
 option(MARGENT_UNICODE "Read text that is not ASCII, which needs utf8proc" ON)
 option(MARGENT_STATIC_RUNTIME
        "On Linux, put the C++ runtime inside the command, libmargent_c and the Python module" ON)
+option(MARGENT_ONE_UNIT
+       "Join the library's folders too: less work, but on one core, and a program links it all" OFF)
 set(MARGENT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -10,6 +10,7 @@ add_library(
   margent
   base/buffer.cpp
   base/executor.cpp
+  base/message.cpp
   base/names.cpp
   base/quoting.cpp
   ${c_api_sources}
@@ -179,6 +180,7 @@ add_library(
   table/contents.cpp
   table/dates.cpp
   table/encoding.cpp
+  table/headings.cpp
   table/locate.cpp
   table/plan.cpp
   table/prepare.cpp
@@ -227,6 +229,9 @@ get_target_property(sources margent SOURCES)
 list(FILTER sources EXCLUDE REGEX "^compute/|\\.o$")
 foreach(source IN LISTS sources)
   cmake_path(GET source PARENT_PATH folder)
+  if(MARGENT_ONE_UNIT)
+    set(folder all)
+  endif()
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
 
@@ -234,7 +239,7 @@ endforeach()
 set_source_files_properties(compute/ops.cpp PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:None>:-O1>"
                                                       SKIP_PRECOMPILE_HEADERS ON)
 
-if(NOT CMAKE_UNITY_BUILD OR CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+if(NOT CMAKE_UNITY_BUILD OR (CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT MARGENT_ONE_UNIT))
   # Reading these is most of the time that a small source takes to compile.
   target_precompile_headers(
     margent PRIVATE <algorithm> <array> <atomic> <chrono> <cmath> <condition_variable> <filesystem>

@@ -3,22 +3,37 @@
 
 #include <array>
 #include <cmath>
+#include <concepts>
 #include <cstddef>
-#include <sstream>
+#include <cstdint>
+#include <initializer_list>
 #include <string>
 #include <string_view>
+#include <variant>
 
 #include "margent/error.hpp"
 
 namespace margent {
 
+/// Hundreds of errors share one function through this, and do not each compile a stream.
+struct MessagePart {
+  MessagePart(std::string_view text) : value(text) {}
+  MessagePart(const std::string& text) : value(text) {}
+  MessagePart(const char* text) : value(text) {}
+  MessagePart(char letter) : value(letter) {}
+  MessagePart(std::floating_point auto number) : value(static_cast<double>(number)) {}
+  MessagePart(std::signed_integral auto number) : value(static_cast<std::int64_t>(number)) {}
+  MessagePart(std::unsigned_integral auto number) : value(static_cast<std::uint64_t>(number)) {}
+
+  std::variant<std::string_view, char, double, std::int64_t, std::uint64_t> value;
+};
+
+std::string message_of(std::initializer_list<MessagePart> parts);
+
 /// The parts, one after another.
 template <class... Parts>
 std::string message(const Parts&... parts) {
-  std::ostringstream text;
-  text.precision(8);
-  (text << ... << parts);
-  return text.str();
+  return message_of({parts...});
 }
 
 /// Throws an `OptionError` unless the option's `rule` holds.

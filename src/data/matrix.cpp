@@ -204,8 +204,7 @@ Matrix Matrix::copy_rows(const MatrixView& source, std::span<const std::uint32_t
     copy.indices_.reserve(entries);
     copy.row_starts_.push_back(0);
   }
-  copy.values_.reserve(entries);
-  prefer_huge_pages(copy.values_.data(), entries * sizeof(double));
+  copy.values_ = roomy_vector<double>(entries);
   for (const std::uint32_t index : rows) {
     const Row row = source.row(index, buffer);
     copy.values_.append_range(row.values);

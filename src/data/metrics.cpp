@@ -12,11 +12,11 @@
 namespace margent {
 namespace {
 
-using Numbers = std::span<const double>;
+using Outcomes = std::span<const double>;
 
 /// Calls `visit(true value, prediction, weight)` for each row.
 template <class Visit>
-void for_each_outcome(Numbers truth, Numbers predicted, Numbers weights, Visit visit) {
+void for_each_outcome(Outcomes truth, Outcomes predicted, Outcomes weights, Visit visit) {
   if (truth.empty() || truth.size() != predicted.size()) {
     throw DataError(message("a score needs as many predictions as true values, got ",
                             predicted.size(), " and ", truth.size()));
@@ -31,7 +31,7 @@ void for_each_outcome(Numbers truth, Numbers predicted, Numbers weights, Visit v
 }
 
 template <class Loss>
-double mean_over(Numbers truth, Numbers predicted, Numbers weights, Loss loss) {
+double mean_over(Outcomes truth, Outcomes predicted, Outcomes weights, Loss loss) {
   double sum = 0;
   double total = 0;
   for_each_outcome(truth, predicted, weights, [&](double a, double b, double weight) {
@@ -43,14 +43,14 @@ double mean_over(Numbers truth, Numbers predicted, Numbers weights, Loss loss) {
 
 }  // namespace
 
-double mean_of(Numbers y, Numbers weights) {
+double mean_of(Outcomes y, Outcomes weights) {
   // Measured from the first value, the mean of a constant list is exact.
   const double drift =
       mean_over(y, y, weights, [&](double value, double /*same*/) { return value - y[0]; });
   return y[0] + drift;
 }
 
-double commonest_label(Numbers y, Numbers weights) {
+double commonest_label(Outcomes y, Outcomes weights) {
   std::map<double, double> totals;
   for_each_outcome(y, y, weights,
                    [&](double label, double /*same*/, double weight) { totals[label] += weight; });
@@ -58,7 +58,7 @@ double commonest_label(Numbers y, Numbers weights) {
       ->first;
 }
 
-double accuracy(Numbers truth, Numbers predicted, Numbers weights) {
+double accuracy(Outcomes truth, Outcomes predicted, Outcomes weights) {
   return mean_over(truth, predicted, weights, std::equal_to());
 }
 
@@ -82,7 +82,7 @@ double Confusion::balanced_accuracy() const {
   return mean_of(recalls);
 }
 
-Confusion confusion(Numbers truth, Numbers predicted, Numbers weights) {
+Confusion confusion(Outcomes truth, Outcomes predicted, Outcomes weights) {
   std::vector<double> labels = distinct_labels(truth);
   labels.append_range(distinct_labels(predicted));
   labels = distinct_labels(labels, ClassLimit::none);
@@ -96,7 +96,7 @@ Confusion confusion(Numbers truth, Numbers predicted, Numbers weights) {
   return {std::move(labels), std::move(counts)};
 }
 
-double roc_area(Numbers truth, Numbers scores, double positive, Numbers weights) {
+double roc_area(Outcomes truth, Outcomes scores, double positive, Outcomes weights) {
   struct Ranked {
     double score;
     std::array<double, 2> weights;  // As a negative row, and as a positive one.
@@ -120,26 +120,26 @@ double roc_area(Numbers truth, Numbers scores, double positive, Numbers weights)
   return area / (below[0] * below[1]);
 }
 
-double mean_absolute_error(Numbers truth, Numbers predicted, Numbers weights) {
+double mean_absolute_error(Outcomes truth, Outcomes predicted, Outcomes weights) {
   return mean_over(truth, predicted, weights, [](double a, double b) { return std::abs(a - b); });
 }
 
-double mean_squared_error(Numbers truth, Numbers predicted, Numbers weights) {
+double mean_squared_error(Outcomes truth, Outcomes predicted, Outcomes weights) {
   return mean_over(truth, predicted, weights, [](double a, double b) { return (a - b) * (a - b); });
 }
 
-double root_mean_squared_error(Numbers truth, Numbers predicted, Numbers weights) {
+double root_mean_squared_error(Outcomes truth, Outcomes predicted, Outcomes weights) {
   return std::sqrt(mean_squared_error(truth, predicted, weights));
 }
 
-double squared_correlation(Numbers truth, Numbers predicted) {
+double squared_correlation(Outcomes truth, Outcomes predicted) {
   const std::array means{mean_of(truth), mean_of(predicted)};
   const double covariance = mean_over(
       truth, predicted, {}, [&](double a, double b) { return (a - means[0]) * (b - means[1]); });
   return std::pow(covariance / standard_deviation(truth) / standard_deviation(predicted), 2);
 }
 
-double r_squared(Numbers truth, Numbers predicted, Numbers weights) {
+double r_squared(Outcomes truth, Outcomes predicted, Outcomes weights) {
   const double error = root_mean_squared_error(truth, predicted, weights);
   const double spread = standard_deviation(truth, weights);
   if (spread == 0) return error == 0 ? 1 : 0;

@@ -6,6 +6,7 @@
 #include "distributed/lead.hpp"
 #include "distributed/survey.hpp"
 #include "distributed/wire.hpp"
+#include "kernel/kernel_options.hpp"
 #include "margent/distributed.hpp"
 #include "svm/assembly.hpp"
 #include "svm/pairs.hpp"
@@ -139,7 +140,7 @@ void Coordinator::advance(std::span<const std::string> reports, const Execution&
 
   // As in a local fit, a block's memory must not depend on the threads, or its result would.
   const SvmOptions& options = state.parts.options;
-  const double memory = std::min(options.cache_size, 1e9) * (1 << 20);
+  const double memory = cache_bytes(options.cache_size);
   const SolverLimits limits{
       .tol = options.tol,
       .shrinking = options.shrinking,

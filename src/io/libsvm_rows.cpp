@@ -12,9 +12,7 @@ namespace {
 template <class T>
 void make_room(std::vector<T>& items, std::size_t count) {
   if (count <= items.capacity()) return;
-  std::vector<T> larger;
-  larger.reserve(std::max(count, 2 * items.capacity()));
-  prefer_huge_pages(larger.data(), larger.capacity() * sizeof(T));
+  std::vector<T> larger = roomy_vector<T>(std::max(count, 2 * items.capacity()));
   larger.assign(items.begin(), items.end());
   items.swap(larger);
 }

@@ -1,5 +1,6 @@
 #include "online/engine.hpp"
 
+#include "kernel/kernel_options.hpp"
 #include "online/projection.hpp"
 
 namespace margent {
@@ -8,7 +9,7 @@ namespace {
 std::size_t rows_to_store(const Memory& memory, const OnlineOptions& options) {
   const auto slots = static_cast<double>(memory.slots());
   return static_cast<std::size_t>(
-      std::min(slots, options.cache_size * (1U << 20U) / (sizeof(double) * slots)));
+      std::min(slots, cache_bytes(options.cache_size) / (sizeof(double) * slots)));
 }
 
 }  // namespace

@@ -53,7 +53,7 @@ bool LiveSolver::refresh_if_noisy(Pair pair) {
   // Sums that have overflowed must not count as noisy, or they would start again for ever.
   const bool noisy = 16 * epsilon<double> * machine.churn > tol_ && machine.churn > 16 * mass(pair);
   if (!noisy) return false;
-  const Plane plane = variables_.plane(pair);
+  const VariablePlane plane = variables_.plane(pair);
   variables_.for_each_member(pair, [&](Index slot) { plane.applied[slot] = plane.sums[slot] = 0; });
   machine.churn = 0;
   machine.stale = true;
@@ -114,7 +114,7 @@ double LiveSolver::select(Pair pair, const MachineView& view, const Extremes& en
     total += count;
   }
   for (std::size_t i = 0; i < total; ++i) found_[i] = view.slot(found_[i]);
-  const Plane plane = variables_.plane(pair);
+  const VariablePlane plane = variables_.plane(pair);
   for (const Index slot : working_.slots()) {
     if (slot == no_slot || !pair.has(memory_.record(slot).group)) continue;
     const double threshold = plane.sums[slot] + level;
@@ -129,7 +129,7 @@ double LiveSolver::select(Pair pair, const MachineView& view, const Extremes& en
 
 /// Returns false if rounding allows no progress.
 bool LiveSolver::solve_block(Pair pair, double level, double gap, Work& work) {
-  const Plane plane = variables_.plane(pair);
+  const VariablePlane plane = variables_.plane(pair);
   const Indices slots = working_.slots();
   Block<double>& block = working_.block();
   double total = 0;

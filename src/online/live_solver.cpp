@@ -61,7 +61,7 @@ void LiveSolver::admit(Index slot, double bound, const double* row, Work& work) 
   variables_.for_each_machine_of(group, [&](Pair pair) {
     Machine& machine = machines_[pair.number()];
     if (!variables_.is_active(pair) && !machine.stale) return;
-    const Plane plane = variables_.plane(pair);
+    const VariablePlane plane = variables_.plane(pair);
     const double sum = plane.sums[slot] = variables_.dot(pair, plane.applied, row) + 0.0;
     work.spend(variables_.pass_cost(pair));
     machine.ends.highest = std::max(machine.ends.highest, plane.rise[slot] - sum);
@@ -77,7 +77,7 @@ void LiveSolver::retire(Index slot, Work& work) {
   std::size_t unbalanced = 0;
   variables_.for_each_machine_of(group, [&](Pair pair) {
     Machine& machine = machines_[pair.number()];
-    const Plane plane = variables_.plane(pair);
+    const VariablePlane plane = variables_.plane(pair);
     const double change = -plane.applied[slot];
     if (plane.values[slot] != 0) found_[unbalanced++] = pair.first ^ pair.second ^ group;
     if (change != 0 || plane.values[slot] != 0 ||
@@ -100,7 +100,7 @@ void LiveSolver::retire(Index slot, Work& work) {
 /// nearest to the sample that left, so the first few moves go to them.
 void LiveSolver::rebalance(Pair pair, Work& work) {
   constexpr int chosen_moves = 3;
-  const Plane plane = variables_.plane(pair);
+  const VariablePlane plane = variables_.plane(pair);
   touch(pair);
   work.spend(2 * variables_.pass_cost(pair));
   if (!variables_.is_active(pair)) {
@@ -175,7 +175,7 @@ void LiveSolver::work(Work& work) {
 
 void LiveSolver::apply(Pair pair, Work& work) {
   Machine& machine = machines_[pair.number()];
-  const Plane plane = variables_.plane(pair);
+  const VariablePlane plane = variables_.plane(pair);
   const std::size_t count = variables_.find_unapplied(pair, found_.data());
   work.spend(variables_.pass_cost(pair));
   std::size_t done = 0;
@@ -195,7 +195,7 @@ void LiveSolver::apply(Pair pair, Work& work) {
 }
 
 double LiveSolver::sum_at(Pair pair, Index slot, Work& work) {
-  const Plane plane = variables_.plane(pair);
+  const VariablePlane plane = variables_.plane(pair);
   if (pair.has(memory_.record(slot).group) && !machines_[pair.number()].stale) {
     return plane.sums[slot];
   }
@@ -205,7 +205,7 @@ double LiveSolver::sum_at(Pair pair, Index slot, Work& work) {
 
 // No kernel value is above the largest k(x, x), which bounds what the work still to do can change.
 double LiveSolver::gap(Pair pair) {
-  const Plane plane = variables_.plane(pair);
+  const VariablePlane plane = variables_.plane(pair);
   double largest = 0;
   double pending = 0;
   variables_.for_each_member(pair, [&](Index slot) {

@@ -26,7 +26,7 @@ double Reduction::error(double* row) const {
   const Variables& variables = solver_.variables();
   double whole = 0;
   variables.for_each_active([&](Pair pair) {
-    const Plane plane = variables.plane(pair);
+    const VariablePlane plane = variables.plane(pair);
     whole += variables.dot(pair, plane.applied, plane.sums);
   });
   double missed = whole;

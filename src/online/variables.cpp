@@ -26,7 +26,7 @@ void Variables::reserve(std::size_t classes) {
 }
 
 void Variables::clear_plane(std::size_t number) {
-  const Plane plane = plane_at(number);
+  const VariablePlane plane = plane_at(number);
   std::fill(plane.values, plane.rise, 0);
   std::fill_n(plane.rise, stride_, -HUGE_VAL);
   std::fill_n(plane.fall, stride_, HUGE_VAL);
@@ -96,7 +96,7 @@ void Variables::clear_bound(Index slot) {
 void Variables::shrink(double factor) {
   ops_.shrink(factor, bounds_.data(), memory_.extent());
   for (std::size_t number = 0; number < planes(); ++number) {
-    const Plane plane = plane_at(number);
+    const VariablePlane plane = plane_at(number);
     for (double* array : {plane.values, plane.applied, plane.sums}) {
       ops_.shrink(factor, array, memory_.extent());
     }
@@ -109,8 +109,8 @@ void Variables::start_from(const Variables& other) {
   members_ = other.members_;
   starts_ = other.starts_;
   for (std::size_t number = 0; number < planes(); ++number) {
-    const Plane from = other.plane_at(number);
-    const Plane to = plane_at(number);
+    const VariablePlane from = other.plane_at(number);
+    const VariablePlane to = plane_at(number);
     std::copy_n(from.values, stride_, to.values);
     std::copy_n(from.rise, 2 * stride_, to.rise);
   }
@@ -124,7 +124,7 @@ void Variables::clear() {
 }
 
 MachineView Variables::view(Pair pair) {
-  const Plane arrays = plane(pair);
+  const VariablePlane arrays = plane(pair);
   if (is_single()) return {arrays.rise, arrays.fall, arrays.sums, memory_.extent(), nullptr};
   double* rise = view_arrays_[0].data();
   double* fall = view_arrays_[1].data();
@@ -177,7 +177,7 @@ std::uint64_t Variables::add_to_sums(Pair pair, std::span<const double* const> r
 }
 
 std::size_t Variables::find_unapplied(Pair pair, Index* found) const {
-  const Plane arrays = plane(pair);
+  const VariablePlane arrays = plane(pair);
   if (is_single()) return ops_.find_unequal(arrays.values, arrays.applied, memory_.extent(), found);
   std::size_t count = 0;
   for_each_member(pair, [&](Index slot) {
@@ -200,7 +200,7 @@ void Variables::transfer(Archive& archive, std::size_t classes, bool in_use) {
   clear_empty_slots();
   archive.array(bounds_);
   for (std::size_t number = 0; number < reserved_planes_; ++number) {
-    const Plane plane = plane_at(number);
+    const VariablePlane plane = plane_at(number);
     for (double* array : {plane.values, plane.applied, plane.sums, plane.rise, plane.fall}) {
       archive.array(std::span(array, memory_.slots()));
     }

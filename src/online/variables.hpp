@@ -25,7 +25,7 @@ struct Segment {
 };
 
 /// Each array has an element per slot.
-struct Plane {
+struct VariablePlane {
   double* values;
   double* applied;  ///< The values that `sums` takes account of.
   double* sums;     ///< K × applied, over the slot's own machine.
@@ -86,7 +86,7 @@ class Variables {
   /// What a pass over one machine's variables costs.
   [[nodiscard]] std::uint64_t pass_cost(Pair pair) const;
 
-  [[nodiscard]] Plane plane(Pair pair) const { return plane_at(pair.plane()); }
+  [[nodiscard]] VariablePlane plane(Pair pair) const { return plane_at(pair.plane()); }
   [[nodiscard]] double bound(Index slot) const { return bounds_[slot]; }
   [[nodiscard]] bool is_support_vector(Index slot) const;
   /// The segment on the given side of 0. A classifier's variable has only one.
@@ -98,7 +98,7 @@ class Variables {
             epsilon_ ? record.target - sign * *epsilon_ : sign};
   }
   void set_value(Pair pair, Index slot, double value) {
-    const Plane arrays = plane(pair);
+    const VariablePlane arrays = plane(pair);
     const Segment above = segment(pair, slot, value >= 0);
     const Segment below = epsilon_ ? segment(pair, slot, value > 0) : above;
     arrays.values[slot] = value + 0.0;  // Never -0.
@@ -135,7 +135,7 @@ class Variables {
   /// With one machine, whole planes can go through vector loops.
   [[nodiscard]] bool is_single() const { return classes_ == 2; }
   [[nodiscard]] std::size_t planes() const { return std::bit_ceil(classes_) - 1; }
-  [[nodiscard]] Plane plane_at(std::size_t number) const {
+  [[nodiscard]] VariablePlane plane_at(std::size_t number) const {
     double* start = planes_.data() + number * plane_arrays * stride_;
     return {start, start + stride_, start + 2 * stride_, start + 3 * stride_, start + 4 * stride_};
   }

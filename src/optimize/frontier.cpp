@@ -5,18 +5,17 @@ namespace {
 
 constexpr std::size_t scan_length = 512;
 
-struct Candidate {
+struct Violator {
   double violation;
   Member member;
 };
 
 /// Keeps the `quota` worst, in no particular order. Ties go to the earlier variable.
-void keep_worst(std::vector<Candidate>& candidates, std::size_t quota) {
-  const auto last = candidates.begin() + static_cast<std::ptrdiff_t>(quota) - 1;
-  std::nth_element(
-      candidates.begin(), last, candidates.end(),
-      [](const Candidate& a, const Candidate& b) { return a.violation > b.violation; });
-  candidates.resize(quota);
+void keep_worst(std::vector<Violator>& violators, std::size_t quota) {
+  const auto last = violators.begin() + static_cast<std::ptrdiff_t>(quota) - 1;
+  std::nth_element(violators.begin(), last, violators.end(),
+                   [](const Violator& a, const Violator& b) { return a.violation > b.violation; });
+  violators.resize(quota);
 }
 
 }  // namespace
@@ -65,8 +64,8 @@ GroupExtremes Frontier::extremes() const {
 void Frontier::add_violators(std::size_t group, double sign, double level, std::size_t quota,
                              std::vector<Member>& members) {
   for (const Member member : members) taken_[member.position] |= 1U << member.side;
-  std::vector<Candidate> candidates;
-  candidates.reserve(2 * quota + scan_length);
+  std::vector<Violator> violators;
+  violators.reserve(2 * quota + scan_length);
   std::array<Index, scan_length> found{};
   double threshold = sign * level;  // It rises as worse violators turn up.
   for (Index side = 0; side < state_.problem.sides; ++side) {
@@ -79,16 +78,16 @@ void Frontier::add_violators(std::size_t group, double sign, double level, std::
       for (std::size_t k = 0; k < count; ++k) {
         const Index position = first + found[k];
         if ((taken_[position] >> side & 1U) != 0) continue;
-        candidates.push_back({sign * (linear[position] - sums_[position]), {position, side}});
+        violators.push_back({sign * (linear[position] - sums_[position]), {position, side}});
       }
-      if (candidates.size() < 2 * quota) continue;
-      keep_worst(candidates, quota);
-      threshold = candidates.back().violation;
+      if (violators.size() < 2 * quota) continue;
+      keep_worst(violators, quota);
+      threshold = violators.back().violation;
     }
   }
-  if (candidates.size() > quota) keep_worst(candidates, quota);
+  if (violators.size() > quota) keep_worst(violators, quota);
   for (const Member member : members) taken_[member.position] = 0;
-  for (const Candidate& candidate : candidates) members.push_back(candidate.member);
+  for (const Violator& violator : violators) members.push_back(violator.member);
 }
 
 std::vector<Index> Frontier::unsettled(const GroupExtremes& band) const {

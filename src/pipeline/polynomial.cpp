@@ -136,11 +136,9 @@ Matrix Polynomial::apply(const MatrixView& x, const Execution& execution) const 
   Executor executor(execution);
   check_size(*this, x);
   const std::size_t width = terms();
-  std::vector<double> values;
+  std::vector<double> values = roomy_vector<double>(x.is_sparse() ? 0 : x.rows() * width);
   std::vector<std::int32_t> places;
   std::vector<std::int64_t> starts{0};
-  if (!x.is_sparse()) values.reserve(x.rows() * width);
-  prefer_huge_pages(values.data(), values.capacity() * sizeof(double));
   RowBuffer buffer;
   for (std::size_t i = 0; i < x.rows(); ++i) {
     const Row row = x.row(i, buffer);

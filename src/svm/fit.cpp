@@ -2,6 +2,7 @@
 #include "base/message.hpp"
 #include "data/classes.hpp"
 #include "data/validation.hpp"
+#include "kernel/kernel_options.hpp"
 #include "kernel/packer.hpp"
 #include "margent/svm.hpp"
 #include "svm/assembly.hpp"
@@ -117,7 +118,7 @@ class Trainer {
 
     // A job's memory must not depend on the thread count, or its result would. So each gets half,
     // and only as many run at once as surely fit. The other threads help inside them.
-    const double memory = std::min(options().cache_size, 1e9) * (1 << 20);
+    const double memory = cache_bytes(options().cache_size);
     const double share = jobs.size() > 1 ? memory / 2 : memory;
     const auto largest = static_cast<double>(jobs[0].size);
     const double column_bytes = sizeof(float) * static_cast<double>(source_->column_elements());

@@ -12,7 +12,7 @@
 namespace margent {
 namespace {
 
-enum class Role {
+enum class TokenRole {
   separator,
   mark,      ///< Belongs to the character before it.
   spaced,    ///< Part of a word.
@@ -40,21 +40,22 @@ bool is_hangul(const utf8proc_property_t& property) {
 }
 
 /// Of a code point that has been folded.
-Role role_of(std::int32_t code_point) {
+TokenRole role_of(std::int32_t code_point) {
   const utf8proc_property_t& property = *utf8proc_get_property(code_point);
   const int category = property.category;
   if (category < UTF8PROC_CATEGORY_LU || category > UTF8PROC_CATEGORY_NO) {
-    return code_point == '_' ? Role::spaced : Role::separator;
+    return code_point == '_' ? TokenRole::spaced : TokenRole::separator;
   }
-  if (category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ME) return Role::mark;
+  if (category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ME) return TokenRole::mark;
   if (property.charwidth == 2 && !is_hangul(property)) {
-    return code_point >= first_ideograph ? Role::ideograph : Role::unspaced;
+    return code_point >= first_ideograph ? TokenRole::ideograph : TokenRole::unspaced;
   }
   const auto holds = [&](const auto& block) {
     return code_point >= block[0] && code_point <= block[1];
   };
   const bool letter = category == UTF8PROC_CATEGORY_LO || category == UTF8PROC_CATEGORY_LM;
-  return letter && std::ranges::any_of(unspaced_blocks, holds) ? Role::unspaced : Role::spaced;
+  return letter && std::ranges::any_of(unspaced_blocks, holds) ? TokenRole::unspaced
+                                                               : TokenRole::spaced;
 }
 
 /// These are not folded, or ™ would join its word as "tm". Wide symbols are: text from a PDF often
@@ -120,7 +121,7 @@ std::size_t Tokenizer::read_unicode(std::string_view text, std::size_t at) {
   const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
   code_points_.clear();
   while (at < text.size() &&
-         (code_points_.empty() || role_of(code_points_.back()) != Role::separator)) {
+         (code_points_.empty() || role_of(code_points_.back()) != TokenRole::separator)) {
     std::int32_t code_point = 0;
     const auto length =
         utf8proc_iterate(bytes + at, static_cast<utf8proc_ssize_t>(text.size() - at), &code_point);
@@ -138,30 +139,32 @@ void Tokenizer::cut_code_points() {
   room_for(4 * code_points_.size());
   auto next = code_points_.cbegin();
   const auto role_of_next = [&] {
-    return next == code_points_.cend() ? Role::separator : role_of(*next);
+    return next == code_points_.cend() ? TokenRole::separator : role_of(*next);
   };
-  Role role = role_of_next();
+  TokenRole role = role_of_next();
   const auto take = [&] {
     filled_ +=
         utf8proc_encode_char(*next++, reinterpret_cast<utf8proc_uint8_t*>(&folded_[filled_]));
     role = role_of_next();
   };
-  const auto is_unspaced = [&] { return role == Role::unspaced || role == Role::ideograph; };
+  const auto is_unspaced = [&] {
+    return role == TokenRole::unspaced || role == TokenRole::ideograph;
+  };
 
   while (next != code_points_.cend()) {
     const std::size_t begin = filled_;
-    if (role == Role::spaced) {
+    if (role == TokenRole::spaced) {
       const auto first = next;
-      while (role == Role::spaced || role == Role::mark) take();
+      while (role == TokenRole::spaced || role == TokenRole::mark) take();
       if (next - first >= 2) places_.push_back({begin, filled_});
     } else if (!is_unspaced()) {
       take();
     } else {
       for (std::size_t previous = begin; is_unspaced();) {
         const std::size_t start = filled_;
-        const bool ideograph = role == Role::ideograph;
+        const bool ideograph = role == TokenRole::ideograph;
         take();
-        while (role == Role::mark) take();
+        while (role == TokenRole::mark) take();
         if (start > begin) places_.push_back({previous, filled_});
         if (ideograph || (start == begin && !is_unspaced())) places_.push_back({start, filled_});
         previous = start;

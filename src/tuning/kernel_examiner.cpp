@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "data/classes.hpp"
+#include "kernel/kernel_options.hpp"
 #include "kernel/packer.hpp"
 #include "kernel/shared_distances.hpp"
 #include "svm/formulation.hpp"
@@ -173,7 +174,7 @@ class KernelExaminer final : public Examiner {
   KernelExaminer(const Exam& exam, std::size_t gammas, Executor& executor)
       : exam_(exam), executor_(executor) {
     const SvmOptions& options = exam.options().svm;
-    double memory = std::min(options.cache_size, 1e9) * (1 << 20);
+    double memory = cache_bytes(options.cache_size);
     const std::size_t sets = exam.shares_features() ? 1 : exam.folds().size();
     const double for_distances =
         static_cast<double>(sets) * SharedDistances::bytes_for(exam.rows().size());

@@ -38,19 +38,19 @@ Trial trial_of(const Candidate& candidate) {
   return trial;
 }
 
-Candidate Search::setting_at(const Point& point) const {
+Candidate Search::setting_at(const GridPoint& point) const {
   return {.c = space_.axes[0].values[point[0]],
           .gamma = space_.axes[2].values[point[2]],
           .epsilon = space_.axes[1].values[point[1]],
           .marks = std::vector<std::optional<Mark>>(exam_.folds().size())};
 }
 
-void Search::examine(const std::vector<Point>& points, std::size_t first_fold,
+void Search::examine(const std::vector<GridPoint>& points, std::size_t first_fold,
                      std::size_t end_fold) {
   if (first_fold == end_fold) return;
   // The likeliest gammas go first, in case time runs out.
   std::map<std::tuple<int, int, int>, Chain> by_kernel;
-  for (const Point& point : points) {
+  for (const GridPoint& point : points) {
     Candidate& candidate = candidates_.try_emplace(point, setting_at(point)).first->second;
     if (candidate.marks[first_fold]) continue;
     by_kernel[{std::abs(point[2] - space_.middle()[2]), point[2], point[1]}].push_back(&candidate);
@@ -64,9 +64,11 @@ void Search::examine(const std::vector<Point>& points, std::size_t first_fold,
   examiner_->examine(chains, Indices(first_indices(end_fold)).subspan(first_fold));
 }
 
-void Search::try_all(const std::vector<Point>& points) { examine(points, 0, exam_.folds().size()); }
+void Search::try_all(const std::vector<GridPoint>& points) {
+  examine(points, 0, exam_.folds().size());
+}
 
-void Search::race(const std::vector<Point>& points) {
+void Search::race(const std::vector<GridPoint>& points) {
   constexpr std::size_t rows_to_judge_by = 600;
   const std::vector<Fold>& folds = exam_.folds();
   const std::size_t heat =
@@ -77,8 +79,8 @@ void Search::race(const std::vector<Point>& points) {
     const std::optional<Mark> mark = early_mark(candidate, heat);
     if (mark && mark->score > leader.score) leader = *mark;
   }
-  std::vector<Point> hopeful = points;
-  std::erase_if(hopeful, [&](const Point& point) {
+  std::vector<GridPoint> hopeful = points;
+  std::erase_if(hopeful, [&](const GridPoint& point) {
     const std::optional<Mark> mark = early_mark(candidates_.at(point), heat);
     return !mark || mark->score < leader.score - hopeless_deviations * leader.noise;
   });
@@ -86,17 +88,17 @@ void Search::race(const std::vector<Point>& points) {
 }
 
 void Search::climb(int stride, int most_moves) {
-  std::optional<Point> here;
+  std::optional<GridPoint> here;
   for (int move = 0; move < most_moves && best() != here; ++move) {
     here = best();
-    std::vector<Point> fresh = space_.around(*here, stride);
-    std::erase_if(fresh, [&](const Point& point) { return candidates_.contains(point); });
+    std::vector<GridPoint> fresh = space_.around(*here, stride);
+    std::erase_if(fresh, [&](const GridPoint& point) { return candidates_.contains(point); });
     race(fresh);
   }
 }
 
-std::optional<Point> Search::best() const {
-  std::optional<Point> best;
+std::optional<GridPoint> Search::best() const {
+  std::optional<GridPoint> best;
   Trial leader;
   for (const auto& [point, candidate] : candidates_) {
     Trial trial = trial_of(candidate);

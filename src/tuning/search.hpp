@@ -16,25 +16,25 @@ class Search {
       : exam_(exam), space_(space), examiner_(std::move(examiner)), executor_(executor) {}
 
   /// Marks the points on every fold.
-  void try_all(const std::vector<Point>& points);
+  void try_all(const std::vector<GridPoint>& points);
   /// Marks them on a few folds, and on the others only if they could still win.
-  void race(const std::vector<Point>& points);
+  void race(const std::vector<GridPoint>& points);
   /// Races the neighbours of the best point, for as long as one of them does better.
   void climb(int stride, int most_moves);
 
   /// Of those with the most marks, the first with the highest mean.
-  [[nodiscard]] std::optional<Point> best() const;
-  [[nodiscard]] Candidate setting_at(const Point& point) const;
-  [[nodiscard]] const std::map<Point, Candidate>& candidates() const { return candidates_; }
+  [[nodiscard]] std::optional<GridPoint> best() const;
+  [[nodiscard]] Candidate setting_at(const GridPoint& point) const;
+  [[nodiscard]] const std::map<GridPoint, Candidate>& candidates() const { return candidates_; }
 
  private:
-  void examine(const std::vector<Point>& points, std::size_t first_fold, std::size_t end_fold);
+  void examine(const std::vector<GridPoint>& points, std::size_t first_fold, std::size_t end_fold);
 
   const Exam& exam_;
   const Space& space_;
   std::unique_ptr<Examiner> examiner_;
   Executor& executor_;
-  std::map<Point, Candidate> candidates_;
+  std::map<GridPoint, Candidate> candidates_;
 };
 
 /// Its scores, up to the first fold that it has no mark for.

@@ -28,8 +28,8 @@ constexpr Exponents epsilon_exponents{-9, 0, -3, -3, -3};
 constexpr Exponents linear_c_exponents{-16, 10, -10, 4, 0};
 
 /// The given values or, without any, powers of two about the nearest one to `unit`.
-Axis axis_of(const std::vector<double>& given, const Exponents& exponents, double unit) {
-  Axis axis{given, {}, static_cast<int>(given.size() / 2)};
+SearchAxis axis_of(const std::vector<double>& given, const Exponents& exponents, double unit) {
+  SearchAxis axis{given, {}, static_cast<int>(given.size() / 2)};
   if (!given.empty()) {
     axis.starts.assign_range(std::views::iota(0, static_cast<int>(given.size())));
     return axis;
@@ -45,7 +45,7 @@ Axis axis_of(const std::vector<double>& given, const Exponents& exponents, doubl
   return axis;
 }
 
-Axis unused_axis() { return {{0}, {0}}; }
+SearchAxis unused_axis() { return {{0}, {0}}; }
 
 double target_spread(const Exam& exam) { return standard_deviation(gather(exam.y(), exam.rows())); }
 
@@ -69,8 +69,8 @@ double typical_square(const Exam& exam) {
 
 }  // namespace
 
-std::vector<Point> Space::starts() const {
-  std::vector<Point> points;
+std::vector<GridPoint> Space::starts() const {
+  std::vector<GridPoint> points;
   for (const int c : axes[0].starts) {
     for (const int epsilon : axes[1].starts) {
       for (const int gamma : axes[2].starts) points.push_back({c, epsilon, gamma});
@@ -79,15 +79,15 @@ std::vector<Point> Space::starts() const {
   return points;
 }
 
-std::vector<Point> Space::around(const Point& point, int stride) const {
+std::vector<GridPoint> Space::around(const GridPoint& point, int stride) const {
   const auto [c, epsilon, gamma] = point;
-  std::vector<Point> points{{c, epsilon - stride, gamma}, {c, epsilon + stride, gamma}};
+  std::vector<GridPoint> points{{c, epsilon - stride, gamma}, {c, epsilon + stride, gamma}};
   for (const int up : {-stride, 0, stride}) {
     for (const int across : {-stride, 0, stride}) {
       points.push_back({c + up, epsilon, gamma + across});
     }
   }
-  std::erase_if(points, [&](const Point& other) {
+  std::erase_if(points, [&](const GridPoint& other) {
     return std::ranges::any_of(std::array{0, 1, 2}, [&](int axis) {
       return other[axis] < 0 || other[axis] >= std::ssize(axes[axis].values);
     });

@@ -8,7 +8,7 @@
 
 namespace margent {
 
-struct Axis {
+struct SearchAxis {
   std::vector<double> values;
   /// The places that are tried first. A given list has all of its own here.
   std::vector<int> starts;
@@ -17,16 +17,18 @@ struct Axis {
 };
 
 /// A place on each axis: C, epsilon and gamma.
-using Point = std::array<int, 3>;
+using GridPoint = std::array<int, 3>;
 
 struct Space {
-  std::array<Axis, 3> axes;
+  std::array<SearchAxis, 3> axes;
 
   /// Every combination of the axes' starts, in rising order.
-  [[nodiscard]] std::vector<Point> starts() const;
-  [[nodiscard]] Point middle() const { return {axes[0].middle, axes[1].middle, axes[2].middle}; }
+  [[nodiscard]] std::vector<GridPoint> starts() const;
+  [[nodiscard]] GridPoint middle() const {
+    return {axes[0].middle, axes[1].middle, axes[2].middle};
+  }
   /// The points that are `stride` places from this one: along epsilon, or along C, gamma or both.
-  [[nodiscard]] std::vector<Point> around(const Point& point, int stride) const;
+  [[nodiscard]] std::vector<GridPoint> around(const GridPoint& point, int stride) const;
 };
 
 Space svm_space(const Exam& exam, Executor& executor);

@@ -18,7 +18,7 @@ void check_values(std::string_view name, const std::vector<double>& values, bool
 }
 
 /// The search spreads out from the points, first in long strides.
-void explore(Search& search, const std::vector<Point>& points) {
+void explore(Search& search, const std::vector<GridPoint>& points) {
   search.race(points);
   search.climb(2, 8);
   search.climb(1, 2);
@@ -58,7 +58,7 @@ class Tuner {
       return Search(exam, space, examiners_(exam, space.axes[2].values.size(), executor_),
                     executor_);
     };
-    Point likeliest = space.middle();
+    GridPoint likeliest = space.middle();
     const bool scouts = !options_.exhaustive && 2 * exam_.rows().size() > 3 * scouting_rows;
     if (scouts) {
       const Exam sample = exam_.sample(scouting_rows);
@@ -81,8 +81,8 @@ class Tuner {
   }
 
   /// Returns the place of the best trial. If none has a score, it is one of `fallback`.
-  std::size_t record(const Search& search, const Point& fallback) {
-    const std::optional<Point> best = search.best();
+  std::size_t record(const Search& search, const GridPoint& fallback) {
+    const std::optional<GridPoint> best = search.best();
     if (!best) result_.trials.push_back(trial_of(search.setting_at(fallback)));
     std::size_t place = 0;
     for (const auto& [point, candidate] : search.candidates()) {

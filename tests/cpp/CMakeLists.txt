@@ -61,6 +61,7 @@ margent_add_tests(
   text_test.cpp
   threads_test.cpp
   tuning_test.cpp)
+set_target_properties(margent_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(margent_tests PRIVATE MODELS="${PROJECT_SOURCE_DIR}/tests/models")
 
 # These replace the allocation functions, so they are a program of their own. They test no threads.

@@ -4,9 +4,10 @@
 namespace margent::test {
 namespace {
 
-constexpr std::array types{OnlineType::svc, OnlineType::svr};
-constexpr std::array kernels{Kernel{}, Kernel{.type = KernelType::linear, .gamma = {}},
-                             Kernel{.type = KernelType::polynomial, .gamma = {}, .coef0 = 1}};
+constexpr std::array online_types{OnlineType::svc, OnlineType::svr};
+constexpr std::array online_kernels{
+    Kernel{}, Kernel{.type = KernelType::linear, .gamma = {}},
+    Kernel{.type = KernelType::polynomial, .gamma = {}, .coef0 = 1}};
 
 /// How many of the checked states were of each kind.
 struct Coverage {
@@ -43,8 +44,8 @@ Coverage follow(OnlineOptions options, const Traffic& traffic, std::size_t chang
 /// For each type and kernel, with and without scaling.
 void follow_each(OnlineOptions options, const Traffic& traffic, std::size_t changes = 250) {
   std::uint64_t seed = 0;
-  for (const OnlineType type : types) {
-    for (const Kernel& kernel : kernels) {
+  for (const OnlineType type : online_types) {
+    for (const Kernel& kernel : online_kernels) {
       for (const bool scale : {true, false}) {
         options.type = type;
         options.kernel = kernel;
@@ -80,7 +81,7 @@ TEST(OnlineOptimum, HoldsInTheSmallestWindows) {
 }
 
 TEST(OnlineOptimum, HoldsAsTheMemoryEmptiesAndRefills) {
-  for (const OnlineType type : types) {
+  for (const OnlineType type : online_types) {
     EXPECT_GT(follow({.type = type, .max_age = 3}, {.forgets = 30}, 400).empty, 10U);
   }
 }
@@ -88,7 +89,7 @@ TEST(OnlineOptimum, HoldsAsTheMemoryEmptiesAndRefills) {
 TEST(OnlineOptimum, HoldsAsClassesAppearAndVanish) {
   std::uint64_t seed = 0;
   std::size_t one_class = 0;
-  for (const Kernel& kernel : kernels) {
+  for (const Kernel& kernel : online_kernels) {
     for (const std::size_t classes : {2, 3, 9}) {
       const Traffic traffic{.classes = classes, .class_phase = 35};
       one_class += follow({.window = 25, .kernel = kernel, .c = 4}, traffic, 400, ++seed).one_class;
@@ -106,7 +107,7 @@ TEST(OnlineOptimum, HoldsWhenWeightsFadeToNothing) {
 }
 
 TEST(OnlineOptimum, HoldsWithATinyCache) {
-  for (const OnlineType type : types) {
+  for (const OnlineType type : online_types) {
     follow({.type = type, .window = 100, .c = 10, .cache_size = 1e-3}, {.classes = 3}, 300);
   }
 }
@@ -124,7 +125,7 @@ TEST(OnlineOptimum, HoldsWithMoreFreeVariablesThanOneBlockTakes) {
 }
 
 TEST(OnlineOptimum, HoldsUnderTheScalingInForceInTheMiddleOfAnEpoch) {
-  for (const OnlineType type : types) {
+  for (const OnlineType type : online_types) {
     const Traffic traffic{.classes = 3, .noise = 40, .forgets = 5, .unit_phase = 170};
     EXPECT_GT(follow({.type = type, .window = 150, .half_life = 200}, traffic, 450).mid_epoch, 3U);
   }
@@ -137,8 +138,8 @@ TEST(OnlineOptimum, HoldsForSparseRowsThatKeepWidening) {
 
 TEST(OnlineOptimum, HoldsForFeaturesLikeTimestamps) {
   const Traffic traffic{.offset = 1'700'000'000};
-  for (const OnlineType type : types) {
-    for (const Kernel& kernel : kernels) {
+  for (const OnlineType type : online_types) {
+    for (const Kernel& kernel : online_kernels) {
       follow({.type = type, .window = 40, .kernel = kernel}, traffic);
       // Unscaled, the powers of such features have no digits left for their differences.
       if (kernel.type == KernelType::polynomial) continue;
