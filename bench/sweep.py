@@ -83,7 +83,7 @@ def _measure(library: Library, case: Case, folder: Path, seconds: float, patienc
 
 
 def _as_rough(case: Case, peer: Result, folder: Path, seconds: float) -> str:
-    """The ratio of the fits, when margent stops at an objective that is no worse than the peer's."""
+    """The ratio of the fits, when margent stops at an objective no worse than the peer's."""
     ours = (structure if case in _STRUCTURE else linear).LIBRARIES[0]
     for haste in _HASTE.get(case.estimator, []):
         result = _measure(
