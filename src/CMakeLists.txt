@@ -272,6 +272,9 @@ if(EMSCRIPTEN)
 endif()
 
 # The C interface alone as a shared library, for engines that load plug-ins.
+if(MARGENT_ONE_UNIT)
+  set(c_api_sources $<TARGET_OBJECTS:margent>)
+endif()
 add_library(margent_c SHARED ${c_api_sources})
 add_library(margent::c ALIAS margent_c)
 target_include_directories(
