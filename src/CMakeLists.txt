@@ -229,7 +229,7 @@ get_target_property(sources margent SOURCES)
 list(FILTER sources EXCLUDE REGEX "^compute/|\\.o$")
 foreach(source IN LISTS sources)
   cmake_path(GET source PARENT_PATH folder)
-  if(MARGENT_ONE_UNIT)
+  if(MARGENT_ONE_UNIT AND NOT folder STREQUAL "c_api") # margent_c has its own copy of that.
     set(folder all)
   endif()
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
@@ -272,9 +272,6 @@ if(EMSCRIPTEN)
 endif()
 
 # The C interface alone as a shared library, for engines that load plug-ins.
-if(MARGENT_ONE_UNIT)
-  set(c_api_sources $<TARGET_OBJECTS:margent>)
-endif()
 add_library(margent_c SHARED ${c_api_sources})
 add_library(margent::c ALIAS margent_c)
 target_include_directories(
