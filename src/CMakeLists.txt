@@ -258,8 +258,12 @@ target_include_directories(
 # What a C program must also link.
 set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 list(FILTER cxx_runtime INCLUDE REGEX "c\\+\\+|^m$")
-list(JOIN cxx_runtime " -l" cxx_runtime_flags)
-set(MARGENT_RUNTIME_FLAGS "-l${cxx_runtime_flags}" PARENT_SCOPE)
+if(LINUX AND MARGENT_STATIC_RUNTIME) # Debian's shared libc++ may be older than its headers.
+  list(TRANSFORM cxx_runtime REPLACE "^c\\+\\+$" ":libc++.a")
+endif()
+list(TRANSFORM cxx_runtime PREPEND -l)
+list(JOIN cxx_runtime " " cxx_runtime_flags)
+set(MARGENT_RUNTIME_FLAGS "${cxx_runtime_flags}" PARENT_SCOPE)
 target_link_libraries(
   margent
   PUBLIC Threads::Threads

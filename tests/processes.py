@@ -1,9 +1,13 @@
 """Runs other programs for the tests."""
 
+import os
+import shlex
 import subprocess
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
+CC = os.environ.get("CC", "gcc")
+CXX = shlex.split(os.environ.get("CXX", "g++"))
 
 
 def output_of(*command, **options):

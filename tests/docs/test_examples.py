@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 from pages import PAGES, blocks
 
-from processes import ROOT, output_of
+from processes import CC, CXX, ROOT, output_of
 
-COMPILERS = {"c": ["gcc", "-std=c99"], "cpp": [os.environ.get("CXX", "g++"), "-std=c++23"]}
+COMPILERS = {"c": [CC, "-std=c99"], "cpp": [*CXX, "-std=c++23"]}
 
 
 def test_the_agent_that_forgets_recovers_sooner():
@@ -85,12 +85,13 @@ def test_python_examples(page, run_shell, tmp_path):
 def run_source(program, tmp_path):
     """Compiles a program against the library beside the margent under test, and runs it."""
     flags = ["-O0", "-pedantic", "-Wall", "-Werror", "-I", ROOT / "include", "-pthread"]
-    libraries = [Path(program).parent / "src/libmargent.a", "-lstdc++", "-lm"]
+    library = Path(program).parent / "src/libmargent.a"
 
     def run(language, code):
         source = tmp_path / f"example.{language}"
         source.write_text(code)
-        output_of(*COMPILERS[language], *flags, source, *libraries, cwd=tmp_path)
+        output_of(*COMPILERS[language], *flags, "-c", source, cwd=tmp_path)
+        output_of(*CXX, "-pthread", "example.o", library, cwd=tmp_path)
         return output_of("./a.out", cwd=tmp_path)
 
     return run

@@ -1,16 +1,13 @@
 """An installed margent serves other projects."""
 
-import os
 import re
 import shlex
 from pathlib import Path
 
 import pytest
 
-from processes import ROOT, output_of
+from processes import CC, CXX, ROOT, output_of
 
-CXX = shlex.split(os.environ.get("CXX", "g++"))
-CC = os.environ.get("CC", "gcc")
 EXPECTED = "w = (0.5, 0.5), b = -2"
 DUEL_OUTCOME = "better after 3 of 3 changes"
 
