@@ -14,6 +14,19 @@ GroupExtremes extremes_of(const DualState& state) {
   return extremes;
 }
 
+/// A variable that rounding has left beside its bound would count as free, and so decide a level.
+void snap_to_bounds(DualProblem& problem) {
+  double largest = 0;
+  for (const double value : problem.values) largest = std::max(largest, std::abs(value));
+  for (std::size_t v = 0; v < problem.values.size(); ++v) {
+    const double crumb =
+        8 * epsilon<double> * std::min(largest, problem.upper[v] - problem.lower[v]);
+    for (const double bound : {problem.lower[v], problem.upper[v]}) {
+      if (std::abs(problem.values[v] - bound) <= crumb) problem.values[v] = bound;
+    }
+  }
+}
+
 /// The mean score of each group's free variables or, without any, the middle of its extremes.
 std::array<double, 2> levels_of(const DualState& state, const GroupExtremes& extremes) {
   std::array<double, 2> levels{extremes[0].middle(), extremes[1].middle()};
@@ -75,6 +88,7 @@ DualSolution DualSolver::solve(DualProblem& problem, const SolverLimits& limits)
   for (int repairs = 0; repairs < 3 && make_feasible(problem); ++repairs) {
     ending = solve_in_double(state, limits);
   }
+  snap_to_bounds(problem);
 
   const GroupExtremes extremes = extremes_of(state);
   const std::array<double, 2> levels = levels_of(state, extremes);
